@@ -1,0 +1,1 @@
+//! Parallel sorts, reductions and prefix sums.

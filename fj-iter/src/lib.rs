@@ -1,0 +1,1 @@
+//! Parallel iterators with adaptive splitting.
