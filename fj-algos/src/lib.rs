@@ -1,1 +1,6 @@
 //! Parallel sorts, reductions and prefix sums.
+
+mod primitive;
+mod quicksort;
+
+pub use quicksort::{quicksort, quicksort_by, quicksort_by_key};
