@@ -1,0 +1,153 @@
+//! Recognises the standard types that have fast paths, behind calls that accept any type.
+//!
+//! Each test compares type identities, so the optimiser removes it along with the path not taken.
+#![allow(unsafe_code)]
+
+use std::borrow::Cow;
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use castaway::cast;
+
+use crate::vectorized::vectorized;
+
+fn is<T, U>() -> bool {
+    // The sizes rule out most types cheaply, even in a debug build.
+    size_of::<T>() == size_of::<U>() && typeid::of::<T>() == typeid::of::<U>()
+}
+
+/// # Safety
+/// Type identities ignore lifetimes, so the caller treats none of `U`'s as longer than `'a`, and
+/// `U` is covariant in them.
+#[inline(always)]
+unsafe fn view<'a, T, U: 'a>(value: &'a T) -> Option<&'a U> {
+    // SAFETY: `T` is `U` but for lifetimes, all of which outlive `'a`.
+    is::<T, U>().then(|| unsafe { &*std::ptr::from_ref(value).cast() })
+}
+
+/// A sum that never checks for overflow. It is not generic, so that it is compiled only once.
+trait WrappingSum: Sized {
+    fn wrapping_sum(items: &[Self]) -> Self;
+}
+
+macro_rules! integers {
+    ($($integer:ty),*) => {
+        pub(crate) fn is_integer<T>() -> bool {
+            $(is::<T, $integer>())||*
+        }
+
+        /// Sets `total` to the wrapping sum of `items`, which are [integers](is_integer).
+        pub(crate) fn set_to_wrapping_sum<T>(total: &mut T, items: &[T]) {
+            $(if let (Ok(total), Ok(items)) =
+                (cast!(&mut *total, &mut $integer), cast!(items, &[$integer]))
+            {
+                *total = WrappingSum::wrapping_sum(items);
+            })*
+        }
+
+        $(impl WrappingSum for $integer {
+            fn wrapping_sum(items: &[Self]) -> Self {
+                vectorized(
+                    #[inline(always)]
+                    || items.iter().copied().fold(0, Self::wrapping_add),
+                )
+            }
+        })*
+    };
+}
+
+integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+
+pub(crate) fn is_float<T>() -> bool {
+    is::<T, f32>() || is::<T, f64>()
+}
+
+macro_rules! ranked {
+    ($($key:ty: $least:expr, $greatest:expr;)*) => {
+        /// Whether `K` is ordered like an integer of at most 64 bits.
+        pub(crate) fn has_rank<K>() -> bool {
+            $(is::<K, $key>() || is::<K, Reverse<$key>>())||*
+        }
+
+        /// How many values of its type are less than `key`, for a type that [has one](has_rank).
+        #[inline(always)]
+        pub(crate) fn rank<K>(key: &K) -> u64 {
+            $(if const { size_of::<K>() == size_of::<$key>() } {
+                // SAFETY: neither type has a lifetime.
+                match unsafe { (view::<K, $key>(key), view::<K, Reverse<$key>>(key)) } {
+                    (Some(&key), _) => return (key as u64).wrapping_sub($least as u64),
+                    (_, Some(key)) => return ($greatest as u64).wrapping_sub(key.0 as u64),
+                    _ => {}
+                }
+            })*
+            unreachable!("the key has no rank")
+        }
+    };
+}
+
+ranked! {
+    bool: false, true;
+    char: char::MIN, char::MAX;
+    u8: u8::MIN, u8::MAX;
+    u16: u16::MIN, u16::MAX;
+    u32: u32::MIN, u32::MAX;
+    u64: u64::MIN, u64::MAX;
+    usize: usize::MIN, usize::MAX;
+    i8: i8::MIN, i8::MAX;
+    i16: i16::MIN, i16::MAX;
+    i32: i32::MIN, i32::MAX;
+    i64: i64::MIN, i64::MAX;
+    isize: isize::MIN, isize::MAX;
+}
+
+/// A key of one of the types above or below, all of which threads may share, whatever the bounds of
+/// the call say.
+#[repr(transparent)]
+pub(crate) struct Known<K>(K);
+
+// SAFETY: both constructors check that `K` is one of the listed types, which are all `Send`.
+unsafe impl<K> Send for Known<K> {}
+// SAFETY: they are all `Sync` too.
+unsafe impl<K> Sync for Known<K> {}
+
+impl<K> Known<K> {
+    #[inline(always)]
+    pub(crate) fn new(key: K) -> Self {
+        assert!(has_rank::<K>() || is_text::<K>());
+        Self(key)
+    }
+
+    pub(crate) fn slice(keys: &[K]) -> Option<&[Self]> {
+        // SAFETY: `Known` is transparent.
+        let known = || unsafe { &*(std::ptr::from_ref(keys) as *const [Self]) };
+        (has_rank::<K>() || is_text::<K>()).then(known)
+    }
+
+    pub(crate) fn get(&self) -> &K {
+        &self.0
+    }
+}
+
+macro_rules! texts {
+    ($($text:ty => $content:ty),*) => {
+        /// Whether `K` is ordered like a string of bytes.
+        pub(crate) fn is_text<K>() -> bool {
+            $(is::<K, $text>())||*
+        }
+
+        /// The bytes of a [text](is_text).
+        #[inline(always)]
+        pub(crate) fn bytes<K>(key: &K) -> &[u8] {
+            // SAFETY: each type is covariant, and only bytes borrowed from `key` leave here.
+            $(if let Some(text) = unsafe { view::<K, $text>(key) } {
+                return <$content as AsRef<[u8]>>::as_ref(text);
+            })*
+            unreachable!("the key is not a text")
+        }
+    };
+}
+
+texts! {
+    String => str, &str => str, &String => str, Box<str> => str, Arc<str> => str,
+    Cow<'_, str> => str, Vec<u8> => [u8], &[u8] => [u8], Box<[u8]> => [u8]
+}

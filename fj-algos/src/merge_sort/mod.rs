@@ -1,0 +1,180 @@
+//! Stable sorting.
+//!
+//! With an opaque comparator, leaves are sorted by std and merged in pairs, and each merge is split
+//! by binary search. Work is O(n log n) and span O(log³ n). The extra memory is one buffer of n
+//! items, which is allocated once the leaves have given their own buffers back.
+//!
+//! Primitive integers go to the vector kernels instead. Integer keys and strings are sorted as
+//! packed records of one word each (see `keyed`), and then every item moves to its place at once.
+
+mod merge;
+mod merger;
+mod run;
+
+use std::cmp::Ordering;
+
+use fj_core::plumbing::width;
+
+pub use self::merge::merge;
+use self::run::Run;
+use crate::blocks::{block_len, for_each_block, reduce_blocks};
+use crate::keyed::{self, Permutation};
+use crate::primitive;
+use crate::sink::map_blocks;
+
+/// Sorting this many takes about as long as waking a second thread.
+const SERIAL_LEN: usize = 2048;
+
+/// Longer leaves fall out of the cache, and are too few to keep many cores busy.
+const MAX_LEAF_LEN: usize = 1 << 16;
+
+/// Spare leaves let the other threads make up for one that is slow.
+const LEAVES_PER_THREAD: usize = 2;
+
+/// Sorts `items`, keeping equal items in their order.
+///
+/// Integers, strings and byte strings take faster paths of their own. If `T`'s order panics or is
+/// inconsistent, the call may panic, and the slice still holds each item once.
+///
+/// Work O(n log n), span O(log³ n), and a buffer of n items; strings add one word each.
+///
+/// ```
+/// let mut words = ["pear", "fig", "apple"];
+/// fj_algos::merge_sort(&mut words);
+/// assert_eq!(words, ["apple", "fig", "pear"]);
+/// ```
+pub fn merge_sort<T: Ord + Send>(items: &mut [T]) {
+    if primitive::try_sort(items) {
+        return;
+    }
+    if items.len() <= SERIAL_LEN {
+        return items.sort();
+    }
+    if settle_if_presorted(items, &T::lt) {
+        return;
+    }
+    match keyed::order_of(items) {
+        Some(order) => order.apply(items),
+        None => sort_by_merging(items, <[T]>::sort, &T::lt),
+    }
+}
+
+/// Sorts `items` by `compare`, keeping equal items in their order.
+///
+/// If `compare` panics or is inconsistent, the call may panic, and the slice still holds each item
+/// once.
+///
+/// Work O(n log n), span O(log³ n), and a buffer of n items.
+///
+/// ```
+/// let mut scores = [("ann", 2.5), ("bo", 7.0), ("cy", 2.5)];
+/// fj_algos::merge_sort_by(&mut scores, |a, b| f64::total_cmp(&b.1, &a.1));
+/// assert_eq!(scores, [("bo", 7.0), ("ann", 2.5), ("cy", 2.5)]);
+/// ```
+pub fn merge_sort_by<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
+    if items.len() <= SERIAL_LEN {
+        return items.sort_by(&compare);
+    }
+    let is_less = |a: &T, b: &T| compare(a, b) == Ordering::Less;
+    if !settle_if_presorted(items, &is_less) {
+        sort_by_merging(items, |leaf| leaf.sort_by(&compare), &is_less);
+    }
+}
+
+/// Sorts `items` by `key`, keeping items with equal keys in their order.
+///
+/// Keys that are integers or strings take a faster path, which stores each key once. Other keys are
+/// computed anew for every comparison: if that is dear, use [`merge_sort_by_cached_key`].
+///
+/// Work O(n log n), span O(log³ n), and a buffer of n items; stored keys add one word each.
+///
+/// ```
+/// let mut words = ["pear", "fig", "kiwi", "yam"];
+/// fj_algos::merge_sort_by_key(&mut words, |word| word.len());
+/// assert_eq!(words, ["fig", "yam", "pear", "kiwi"]);
+/// ```
+pub fn merge_sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
+    if items.len() <= SERIAL_LEN {
+        return items.sort_by_key(&key);
+    }
+    let is_less = |a: &T, b: &T| key(a) < key(b);
+    if settle_if_presorted(items, &is_less) {
+        return;
+    }
+    match keyed::order_by_key(items, &key) {
+        Some(order) => order.apply(items),
+        None => sort_by_merging(items, |leaf| leaf.sort_by_key(&key), &is_less),
+    }
+}
+
+/// Sorts `items` by `key`, which is called at most once for each item, keeping items with equal
+/// keys in their order.
+///
+/// Work O(n log n) and span O(log³ n). The extra memory is n keys with their indices, twice, and
+/// after that a buffer of n items.
+///
+/// ```
+/// let mut names = ["bo", "Cy", "Ann"];
+/// fj_algos::merge_sort_by_cached_key(&mut names, |name| name.to_lowercase());
+/// assert_eq!(names, ["Ann", "bo", "Cy"]);
+/// ```
+pub fn merge_sort_by_cached_key<T: Send, K: Ord + Send>(
+    items: &mut [T],
+    key: impl Fn(&T) -> K + Sync,
+) {
+    if items.len() < 2 {
+        return;
+    }
+    keyed::order_by_key(items, &key)
+        .unwrap_or_else(|| keyed::order_by_cached_key(items, &key))
+        .apply(items);
+}
+
+/// The indices of `items` in sorted order. Those of equal items stay in ascending order.
+///
+/// Work O(n log n), span O(log³ n), and at most two words of extra memory for each item.
+///
+/// ```
+/// assert_eq!(fj_algos::argsort(&[30, 10, 20, 10]), [1, 3, 2, 0]);
+/// ```
+pub fn argsort<T: Ord + Sync>(items: &[T]) -> Vec<usize> {
+    keyed::order_of(items).map(Permutation::into_indices).unwrap_or_else(|| {
+        let mut indices =
+            map_blocks(0..items.len(), block_len::<usize>(), |block, sink| sink.extend(block));
+        merge_sort_by(&mut indices, |&a, &b| items[a].cmp(&items[b]));
+        indices
+    })
+}
+
+fn settle_if_presorted<T: Send>(
+    items: &mut [T],
+    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+) -> bool {
+    items.is_sorted_by(|a, b| !is_less(b, a))
+}
+
+fn sort_by_merging<T: Send>(
+    items: &mut [T],
+    sort_leaf: impl Fn(&mut [T]) + Sync,
+    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+) {
+    if size_of::<T>() == 0 {
+        return;
+    }
+    let leaf_len = leaf_len(items.len());
+    for_each_block(&mut *items, leaf_len, sort_leaf);
+    Run::lend(items, |run| {
+        reduce_blocks(run, leaf_len, |leaf| leaf, |left, right| left.merge(right, is_less))
+    });
+}
+
+/// The leaves number a power of four: each level of merges changes sides, and an even number of
+/// levels ends in the slice with no copy back.
+fn leaf_len(len: usize) -> usize {
+    let longest = (len / (LEAVES_PER_THREAD * width())).clamp(SERIAL_LEN, MAX_LEAF_LEN);
+    let mut leaf_len = len;
+    while leaf_len > longest {
+        leaf_len = leaf_len.div_ceil(4);
+    }
+    leaf_len
+}

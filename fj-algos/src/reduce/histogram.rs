@@ -1,0 +1,105 @@
+//! Counting by bucket.
+//!
+//! Each thread counts into a table of its own, and the tables are added up. When the tables would
+//! outweigh the input, threads share one table of atomic counters instead.
+
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fj_core::plumbing::{Claims, Divisible, divide, width};
+
+use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block};
+use crate::sink::map_blocks;
+
+/// A table this small is cheaper to make than a steal is, however short the input.
+const SMALL_TABLE_LEN: usize = 4096;
+
+/// How many items fall in each of `buckets` buckets, where `bucket_of` gives an item's bucket.
+///
+/// With b buckets: work O(n + b), span O(log n + min(b, n / threads)), and a table of b counts for
+/// each thread, unless those would together outnumber the items.
+///
+/// ```
+/// let ages = [4, 17, 15, 31, 38, 12];
+/// assert_eq!(fj_algos::histogram(&ages, 4, |age| age / 10), [1, 3, 0, 2]);
+/// ```
+///
+/// # Panics
+/// If `bucket_of` returns `buckets` or more.
+pub fn histogram<T: Sync>(
+    items: &[T],
+    buckets: usize,
+    bucket_of: impl Fn(&T) -> usize + Sync,
+) -> Vec<usize> {
+    if buckets > SMALL_TABLE_LEN && width() > 1 && buckets > items.len() / width() {
+        return count_in_shared_table(items, buckets, &bucket_of);
+    }
+    let count_run = |mut run: Claims<'_, Uncounted<'_, T>>| {
+        let mut counts = vec![0; buckets];
+        while let Some(Uncounted(block)) = run.next_block() {
+            count(block, &mut counts, &bucket_of);
+        }
+        counts
+    };
+    let block_len = (items.len() / (16 * width())).clamp(16, CLOSURE_BLOCK_LEN);
+    divide(Uncounted(items), block_len, count_run, add_tables)
+}
+
+fn count<T>(items: &[T], counts: &mut [usize], bucket_of: &impl Fn(&T) -> usize) {
+    for item in items {
+        *counter(counts, bucket_of(item)) += 1;
+    }
+}
+
+#[inline(always)]
+fn counter(counts: &mut [usize], bucket: usize) -> &mut usize {
+    let buckets = counts.len();
+    counts.get_mut(bucket).unwrap_or_else(|| out_of_range(bucket, buckets))
+}
+
+fn add_tables(mut totals: Vec<usize>, counts: Vec<usize>) -> Vec<usize> {
+    for_each_block((&mut totals[..], &counts[..]), block_len::<usize>(), |(totals, counts)| {
+        totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count);
+    });
+    totals
+}
+
+fn count_in_shared_table<T: Sync>(
+    items: &[T],
+    buckets: usize,
+    bucket_of: &(impl Fn(&T) -> usize + Sync),
+) -> Vec<usize> {
+    let counts = map_blocks(0..buckets, block_len::<usize>(), |block, counts| {
+        counts.extend(block.map(|_| AtomicUsize::new(0)));
+    });
+    for_each_block(items, CLOSURE_BLOCK_LEN, |block| {
+        for bucket in block.iter().map(bucket_of) {
+            // The joins that end the loop publish the counts.
+            counts
+                .get(bucket)
+                .unwrap_or_else(|| out_of_range(bucket, buckets))
+                .fetch_add(1, Relaxed);
+        }
+    });
+    // This reuses the buffer, and compiles to nothing.
+    counts.into_iter().map(AtomicUsize::into_inner).collect()
+}
+
+#[cold]
+fn out_of_range(bucket: usize, buckets: usize) -> ! {
+    panic!("histogram: bucket {bucket} is out of range for {buckets} buckets")
+}
+
+struct Uncounted<'a, T>(&'a [T]);
+
+impl<T: Sync> Divisible for Uncounted<'_, T> {
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn split_front(&mut self, count: usize) -> Self {
+        let front;
+        (front, self.0) = self.0.split_at(count);
+        Self(front)
+    }
+}

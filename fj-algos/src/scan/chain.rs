@@ -1,0 +1,154 @@
+//! A scan that reads memory once, and in which no thread waits for another.
+//!
+//! Threads take blocks in order. Each publishes its block's total, works out the block's carry from
+//! what earlier blocks have published, and finishes the block while it is still in the cache: the
+//! decoupled look-back of Merrill and Garland (2016). If an earlier total is missing, the thread
+//! puts its block aside and takes another. Blocks that are still aside at the end are finished in a
+//! second pass, by which time every total is known.
+//!
+//! A carry is always the left fold of the totals before it, wherever the look-back ends, so the
+//! result does not depend on timing.
+
+use std::collections::VecDeque;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, OnceLock};
+
+use fj_core::plumbing::{Claims, Divisible, divide};
+
+use crate::blocks::for_each_block;
+
+/// The steps of one kind of scan.
+pub(super) struct Passes<Total, Combine, Finish> {
+    /// A block's total. It may also do the part of the scan that needs no carry.
+    pub(super) total: Total,
+    /// The total of two adjacent totals.
+    pub(super) combine: Combine,
+    /// Completes a block, given the total of all before it, if there is any.
+    pub(super) finish: Finish,
+}
+
+impl<Total, Combine, Finish> Passes<Total, Combine, Finish> {
+    /// Scans `items`, which are not empty, and returns their total.
+    pub(super) fn run<T>(&self, items: &mut [T], block_len: usize) -> T
+    where
+        T: Clone + Send + Sync,
+        Total: Fn(&mut [T]) -> T + Sync,
+        Combine: Fn(T, T) -> T + Sync,
+        Finish: Fn(&mut [T], Option<T>) + Sync,
+    {
+        let chain = Chain::new(items, block_len, &self.combine);
+        let try_finish = |block: &mut Block<'_, T>| {
+            chain.carry_into(block.index).map(|carry| (self.finish)(block.items, carry)).is_ok()
+        };
+        let take_turns = |mut turns: Claims<'_, Turns>| {
+            let mut aside = VecDeque::new();
+            while turns.next_item().is_some() {
+                let block = chain.take_block();
+                chain.links[block.index].total.get_or_init(|| (self.total)(block.items));
+                aside.push_back(block);
+                while aside.front_mut().is_some_and(try_finish) {
+                    aside.pop_front();
+                }
+            }
+            aside
+        };
+        let mut aside = divide(Turns(chain.links.len()), 1, take_turns, |mut left, right| {
+            left.extend(right);
+            left
+        });
+        for_each_block(aside.make_contiguous(), 1, |blocks| {
+            assert!(blocks.iter_mut().all(try_finish), "every total is published");
+        });
+        chain.grand_total()
+    }
+}
+
+/// The right to take some number of blocks, whichever are next.
+struct Turns(usize);
+
+impl Divisible for Turns {
+    fn len(&self) -> usize {
+        self.0
+    }
+
+    fn split_front(&mut self, count: usize) -> Self {
+        self.0 -= count;
+        Self(count)
+    }
+}
+
+struct Block<'a, T> {
+    index: usize,
+    items: &'a mut [T],
+}
+
+/// What is known of one block.
+struct Link<'a, T> {
+    /// Locked once, by the thread that takes the block.
+    items: Mutex<&'a mut [T]>,
+    total: OnceLock<T>,
+    /// The total of this block and all before it.
+    running_total: OnceLock<T>,
+}
+
+struct Chain<'a, T, Combine> {
+    links: Vec<Link<'a, T>>,
+    next: AtomicUsize,
+    combine: Combine,
+}
+
+/// An earlier block has not published its total yet.
+struct NotReady;
+
+impl<'a, T: Clone, Combine: Fn(T, T) -> T> Chain<'a, T, Combine> {
+    fn new(items: &'a mut [T], block_len: usize, combine: Combine) -> Self {
+        let link = |items| Link {
+            items: Mutex::new(items),
+            total: OnceLock::new(),
+            running_total: OnceLock::new(),
+        };
+        let links = items.chunks_mut(block_len).map(link).collect();
+        Self { links, next: AtomicUsize::new(0), combine }
+    }
+
+    fn take_block(&self) -> Block<'a, T> {
+        // The counter only deals out numbers; the mutex hands over the items.
+        let index = self.next.fetch_add(1, Relaxed);
+        let mut items = self.links[index].items.lock().expect("nothing panics under this lock");
+        Block { index, items: std::mem::take(&mut *items) }
+    }
+
+    /// The total of the blocks before `index`. Publishes that block's running total on the way.
+    fn carry_into(&self, index: usize) -> Result<Option<T>, NotReady> {
+        let mut start = index;
+        let mut carry = None;
+        for link in self.links[..index].iter().rev() {
+            if let Some(running_total) = link.running_total.get() {
+                carry = Some(running_total.clone());
+                break;
+            }
+            link.total.get().ok_or(NotReady)?;
+            start -= 1;
+        }
+        let carry = self.links[start..index]
+            .iter()
+            .fold(carry, |carry, link| Some(self.carry_past(link, carry)));
+        let link = &self.links[index];
+        link.running_total.get_or_init(|| self.carry_past(link, carry.clone()));
+        Ok(carry)
+    }
+
+    fn carry_past(&self, link: &Link<'a, T>, carry: Option<T>) -> T {
+        let total = link.total.get().expect("the look-back saw it").clone();
+        match carry {
+            Some(carry) => (self.combine)(carry, total),
+            None => total,
+        }
+    }
+
+    fn grand_total(&self) -> T {
+        let last = self.links.last().and_then(|link| link.running_total.get());
+        last.expect("there is a block, and all are finished").clone()
+    }
+}
