@@ -1,0 +1,107 @@
+//! Sums and products.
+
+use std::iter::{self, Product, Sum};
+use std::marker::PhantomData;
+
+use castaway::cast;
+
+use super::reduce::{self, Operator};
+use crate::ParallelIterator;
+
+/// `Sum` or `Product`.
+pub(crate) trait Accumulate<T>: Sync {
+    type Total: Send;
+
+    fn of_items(items: impl Iterator<Item = T>) -> Self::Total;
+
+    fn of_totals(totals: impl Iterator<Item = Self::Total>) -> Self::Total;
+}
+
+pub(crate) struct Add<S>(PhantomData<fn() -> S>);
+
+impl<T, S: Send + Sum<T> + Sum<S>> Accumulate<T> for Add<S> {
+    type Total = S;
+
+    #[inline(always)]
+    fn of_items(items: impl Iterator<Item = T>) -> S {
+        S::sum(items)
+    }
+
+    #[inline(always)]
+    fn of_totals(totals: impl Iterator<Item = S>) -> S {
+        S::sum(totals)
+    }
+}
+
+pub(crate) struct Multiply<P>(PhantomData<fn() -> P>);
+
+impl<T, P: Send + Product<T> + Product<P>> Accumulate<T> for Multiply<P> {
+    type Total = P;
+
+    #[inline(always)]
+    fn of_items(items: impl Iterator<Item = T>) -> P {
+        P::product(items)
+    }
+
+    #[inline(always)]
+    fn of_totals(totals: impl Iterator<Item = P>) -> P {
+        P::product(totals)
+    }
+}
+
+#[inline]
+pub(crate) fn total<A: Accumulate<I::Item>, I: ParallelIterator>(iter: I) -> A::Total {
+    reduce::by(iter, Totals::<A>(PhantomData)).unwrap_or_else(|| A::of_items(iter::empty()))
+}
+
+struct Totals<A>(PhantomData<A>);
+
+/// Whether the type `$ty` is among those listed. The optimiser reduces it to a constant.
+macro_rules! is_one_of {
+    ($ty:ty: $($listed:ty),+) => {
+        $(cast!(None::<$ty>, Option<$listed>).is_ok())||+
+    };
+}
+
+#[inline]
+fn is_integer<T>() -> bool {
+    is_one_of!(T: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
+}
+
+#[inline]
+fn is_float<T>() -> bool {
+    is_one_of!(T: f32, f64)
+}
+
+impl<T, A: Accumulate<T>> Operator<T> for Totals<A> {
+    type Value = A::Total;
+
+    #[inline(always)]
+    fn lift(&self, item: T) -> A::Total {
+        A::of_items(iter::once(item))
+    }
+
+    #[inline(always)]
+    fn apply(&self, left: A::Total, right: A::Total) -> A::Total {
+        A::of_totals(iter::once(left).chain(iter::once(right)))
+    }
+
+    #[inline(always)]
+    fn fold(&self, total: Option<A::Total>, items: impl Iterator<Item = T>) -> Option<A::Total> {
+        let block = A::of_items(items);
+        Some(match total {
+            Some(total) => self.apply(total, block),
+            None => block,
+        })
+    }
+
+    #[inline(always)]
+    fn is_exact(&self) -> bool {
+        is_integer::<A::Total>()
+    }
+
+    #[inline(always)]
+    fn padding(&self) -> Option<A::Total> {
+        is_float::<A::Total>().then(|| A::of_totals(iter::empty()))
+    }
+}

@@ -1,0 +1,41 @@
+//! Drives two adjacent stretches of a loop through `join`.
+
+use std::cell::Cell;
+
+use super::home::Home;
+use crate::plumbing::{Consumer, Fuse, Place, Run, RunOf};
+
+/// Drives `left` and then `right`. Unless `right` is stolen, both carry on with `run`.
+pub(crate) fn fork<T, C: Consumer<T>>(
+    fuse: &Fuse<'_, C>,
+    run: RunOf<C, T>,
+    place: Place,
+    left: impl FnOnce(RunOf<C, T>, Place) -> RunOf<C, T> + Send,
+    right: impl FnOnce(RunOf<C, T>, Place) -> RunOf<C, T> + Send,
+) -> RunOf<C, T> {
+    let (left_place, right_place) = place.halves();
+    let callers = Home::new((Cell::new(run), Cell::new(false)));
+    let (left_output, right_output) = fj_core::join(
+        || {
+            let home = callers.get();
+            let run = home.map_or(Run::new(), |(run, _)| run.take());
+            let run = fuse.guard(|| left(run, left_place));
+            let Some((home, has_left_ended)) = home else { return run.close(fuse) };
+            has_left_ended.set(true);
+            home.set(run);
+            None
+        },
+        || {
+            let home = callers.get().filter(|(_, has_left_ended)| has_left_ended.get());
+            let run = home.map_or(Run::new(), |(run, _)| run.take());
+            let was_open = run.open.is_some();
+            let run = if run.is_done(fuse) { run } else { fuse.guard(|| right(run, right_place)) };
+            let Some((home, _)) = home else { return run.close(fuse) };
+            // A state that was started here has the rank of the right half, which would be wrong
+            // for whatever reuses `place` next.
+            home.set(if was_open { run } else { run.closed(fuse) });
+            None
+        },
+    );
+    callers.into_inner().0.into_inner().then(fuse, left_output).then(fuse, right_output)
+}

@@ -1,0 +1,18 @@
+//! The ways in which a source's items reach a consumer on several threads.
+
+mod blocks;
+mod fork;
+mod frame;
+mod home;
+mod pieces;
+mod split;
+mod turns;
+mod vectorize;
+
+pub use blocks::drive_feed;
+pub(crate) use fork::fork;
+pub use split::{Splittable, drive_split};
+
+/// A loop is cut at least this many times finer than one thread's share. A run of heavy items that
+/// is 1% of the input then spans three blocks a thread, which keeps it within 30% of the ideal.
+const BLOCKS_PER_THREAD: usize = 333;

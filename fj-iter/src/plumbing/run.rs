@@ -1,0 +1,100 @@
+//! A consumer's progress, as it passes from source to source.
+
+use super::{Consumer, Place};
+
+/// What a consumer has made of some adjacent items: a finished output, then an open state.
+#[derive(Debug)]
+pub struct Run<S, O> {
+    pub(crate) done: Option<O>,
+    pub(crate) open: Option<S>,
+}
+
+/// The [`Run`] of consumer `C` over items `T`.
+pub type RunOf<C, T> = Run<<C as Consumer<T>>::State, <C as Consumer<T>>::Output>;
+
+impl<S, O> Default for Run<S, O> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<S, O> Run<S, O> {
+    /// A run that has seen nothing.
+    #[inline]
+    pub const fn new() -> Self {
+        Self { done: None, open: None }
+    }
+
+    /// Advances the open state, which is started at `place` if there is none.
+    #[inline(always)]
+    #[must_use]
+    pub fn advance<T, C: Consumer<T, State = S, Output = O>>(
+        self,
+        consumer: &C,
+        place: Place,
+        step: impl FnOnce(S) -> S,
+    ) -> Self {
+        let state = match self.open {
+            Some(state) => state,
+            None => consumer.start(place),
+        };
+        Self { open: Some(step(state)), done: self.done }
+    }
+
+    /// Whether the consumer wants no more items here.
+    #[inline(always)]
+    pub fn is_done<T, C: Consumer<T, State = S, Output = O>>(&self, consumer: &C) -> bool {
+        matches!(&self.open, Some(state) if consumer.is_done(state))
+            || matches!(&self.done, Some(output) if consumer.is_final(output))
+    }
+
+    /// Adds the output of the items that come next, if there is one.
+    #[inline]
+    #[must_use]
+    pub fn then<T, C: Consumer<T, State = S, Output = O>>(
+        self,
+        consumer: &C,
+        next: Option<O>,
+    ) -> Self {
+        match next {
+            None => self,
+            next => Self { done: merge(consumer, self.close(consumer), next), open: None },
+        }
+    }
+
+    /// The output of everything seen, if a state was ever started.
+    #[inline]
+    pub fn close<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> Option<O> {
+        match self.open {
+            Some(state) => merge(consumer, self.done, Some(consumer.finish(state))),
+            None => self.done,
+        }
+    }
+
+    /// The same run with its state finished.
+    pub(crate) fn closed<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> Self {
+        Self { done: self.close(consumer), open: None }
+    }
+
+    /// The output of everything seen, which may be nothing.
+    #[inline]
+    pub(crate) fn into_output<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> O {
+        match self.close(consumer) {
+            Some(output) => output,
+            None => consumer.finish(consumer.start(Place::ROOT)),
+        }
+    }
+}
+
+/// Combines the outputs of neighbours, either of which may have none.
+#[inline]
+pub(crate) fn merge<T, C: Consumer<T>>(
+    consumer: &C,
+    left: Option<C::Output>,
+    right: Option<C::Output>,
+) -> Option<C::Output> {
+    match (left, right) {
+        (Some(left), Some(right)) => Some(consumer.combine(left, right)),
+        (only, None) | (None, only) => only,
+    }
+}

@@ -1,0 +1,11 @@
+//! The traits that users call and implement.
+
+mod collect;
+mod convert;
+mod indexed;
+mod parallel;
+
+pub use collect::{FjParExtend, FromParallelIterator, ParallelExtend};
+pub use convert::{FjParIter, FjParIterMut, IntoFjParIter, IntoParallelIterator};
+pub use indexed::IndexedParallelIterator;
+pub use parallel::ParallelIterator;
