@@ -5,11 +5,8 @@
 
 use std::borrow::Cow;
 use std::cmp::Reverse;
+use std::mem::transmute_copy;
 use std::sync::Arc;
-
-use castaway::cast;
-
-use crate::vectorized::vectorized;
 
 fn is<T, U>() -> bool {
     // The sizes rule out most types cheaply, even in a debug build.
@@ -25,41 +22,34 @@ unsafe fn view<'a, T, U: 'a>(value: &'a T) -> Option<&'a U> {
     is::<T, U>().then(|| unsafe { &*std::ptr::from_ref(value).cast() })
 }
 
-/// A sum that never checks for overflow. It is not generic, so that it is compiled only once.
-trait WrappingSum: Sized {
-    fn wrapping_sum(items: &[Self]) -> Self;
+macro_rules! is_one_of {
+    ($type:ty: $($listed:ty),*) => { $(is::<$type, $listed>())||* };
 }
 
-macro_rules! integers {
-    ($($integer:ty),*) => {
-        pub(crate) fn is_integer<T>() -> bool {
-            $(is::<T, $integer>())||*
-        }
+pub(crate) fn is_integer<T>() -> bool {
+    is_one_of!(T: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
+}
 
-        /// Sets `total` to the wrapping sum of `items`, which are [integers](is_integer).
-        pub(crate) fn set_to_wrapping_sum<T>(total: &mut T, items: &[T]) {
-            $(if let (Ok(total), Ok(items)) =
-                (cast!(&mut *total, &mut $integer), cast!(items, &[$integer]))
-            {
-                *total = WrappingSum::wrapping_sum(items);
+/// Addition that never checks for overflow, if `T` is a primitive integer.
+pub(crate) fn wrapping_addition<T>() -> Option<impl Fn(T, T) -> T + Copy> {
+    macro_rules! add_as {
+        ($a:ident, $b:ident: $($bits:ty),*) => {
+            $(if const { size_of::<T>() == size_of::<$bits>() } {
+                // SAFETY: integers of one size have the same values as bits, and wrap alike.
+                return unsafe {
+                    transmute_copy(&<$bits>::wrapping_add(transmute_copy(&$a), transmute_copy(&$b)))
+                };
             })*
-        }
-
-        $(impl WrappingSum for $integer {
-            fn wrapping_sum(items: &[Self]) -> Self {
-                vectorized(
-                    #[inline(always)]
-                    || items.iter().copied().fold(0, Self::wrapping_add),
-                )
-            }
-        })*
-    };
+        };
+    }
+    is_integer::<T>().then_some(|a: T, b: T| {
+        add_as!(a, b: u8, u16, u32, u64, u128);
+        unreachable!("no integer has another size")
+    })
 }
-
-integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 pub(crate) fn is_float<T>() -> bool {
-    is::<T, f32>() || is::<T, f64>()
+    is_one_of!(T: f32, f64)
 }
 
 macro_rules! ranked {

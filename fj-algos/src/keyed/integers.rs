@@ -20,7 +20,9 @@ pub(super) fn sorted_records(mut ranks: Vec<u64>) -> Vec<u64> {
             *rank = layout.pack(window.word(*rank), index);
         }
     });
-    sort_u64_in_place(&mut ranks);
+    if least < greatest {
+        sort_u64_in_place(&mut ranks);
+    }
     ranks
 }
 

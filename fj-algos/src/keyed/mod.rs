@@ -9,10 +9,12 @@ mod permutation;
 mod rounds;
 mod texts;
 
+use fj_iter::prelude::*;
+
 pub(crate) use self::permutation::Permutation;
-use crate::blocks::{CLOSURE_BLOCK_LEN, Cut};
-use crate::kinds::{Known, bytes, has_rank, is_text, rank};
-use crate::sink::{Sink, drop_in_parallel, map_blocks};
+use crate::blocks::{CLOSURE_BLOCK_LEN, for_each_block};
+use crate::kinds::{Known, bytes, is_text, rank};
+use crate::sink::{drop_in_parallel, map_blocks};
 
 /// The order of `keys`, if they are integers or texts.
 pub(crate) fn order_of<K>(keys: &[K]) -> Option<Permutation> {
@@ -20,53 +22,48 @@ pub(crate) fn order_of<K>(keys: &[K]) -> Option<Permutation> {
     Some(if is_text::<K>() {
         order_of_texts(keys)
     } else {
-        order_of_ranks(keys, |keys, ranks| ranks.extend(keys.iter().map(|k| rank(k.get()))))
+        order_of_ranks(keys.fj_par_iter().map(|key| rank(key.get())).collect())
     })
 }
 
-/// The order of `items` by `key`, if that is an integer or a text. It is called once for each item.
-pub(crate) fn order_by_key<T: Send, K>(
+/// The order of `items` by `rank`, which is called once for each item.
+pub(crate) fn order_by_rank<T: Send>(
     items: &mut [T],
-    key: &(impl Fn(&T) -> K + Sync),
-) -> Option<Permutation> {
-    if has_rank::<K>() {
-        Some(order_of_ranks(items, |items, ranks| {
-            ranks.extend(items.iter().map(|item| rank(&key(item))));
-        }))
-    } else if is_text::<K>() {
-        let keys = map_blocks(items, CLOSURE_BLOCK_LEN, |items, keys| {
-            keys.extend(items.iter().map(|item| Known::new(key(item))));
-        });
-        let order = order_of_texts(&keys);
-        drop_in_parallel(keys);
-        Some(order)
-    } else {
-        None
-    }
+    rank: &(impl Fn(&T) -> u64 + Sync),
+) -> Permutation {
+    order_of_ranks(items.fj_par_iter_mut().map(|item| rank(item)).collect())
+}
+
+/// The order of `items` by `text`, which is called once for each item.
+pub(crate) fn order_by_text<T: Send, K>(
+    items: &mut [T],
+    text: &(impl Fn(&T) -> K + Sync),
+) -> Permutation {
+    let keys: Vec<_> = items.fj_par_iter_mut().map(|item| Known::new(text(item))).collect();
+    let order = order_of_texts(&keys);
+    drop_in_parallel(keys);
+    order
 }
 
 /// The order of `items` by any `key`, which is called once for each item.
-pub(crate) fn order_by_cached_key<T: Send, K: Ord + Send>(
+pub(crate) fn order_by_comparing<T: Send, K: Ord + Send>(
     items: &mut [T],
     key: &(impl Fn(&T) -> K + Sync),
 ) -> Permutation {
-    let mut keys =
-        map_blocks((0..items.len(), items), CLOSURE_BLOCK_LEN, |(indices, items), keys| {
-            keys.extend(items.iter().map(key).zip(indices));
-        });
+    let mut keys: Vec<_> = items.fj_par_iter_mut().map(|item| (key(item), 0)).collect();
+    for_each_block((0..keys.len(), &mut keys[..]), CLOSURE_BLOCK_LEN, |(indices, keys)| {
+        indices.zip(keys).for_each(|(index, key)| key.1 = index as u64);
+    });
     crate::merge_sort_by(&mut keys, |a, b| a.0.cmp(&b.0));
     let records = map_blocks(&mut keys[..], CLOSURE_BLOCK_LEN, |keys, records| {
-        records.extend(keys.iter().map(|&(_, index)| index as u64));
+        records.extend(keys.iter().map(|&(_, index)| index));
     });
     drop_in_parallel(keys);
     Permutation::new(records)
 }
 
-fn order_of_ranks<W: Cut>(
-    source: W,
-    write_ranks: impl Fn(W, &mut Sink<'_, u64>) + Sync,
-) -> Permutation {
-    Permutation::new(integers::sorted_records(map_blocks(source, CLOSURE_BLOCK_LEN, write_ranks)))
+fn order_of_ranks(ranks: Vec<u64>) -> Permutation {
+    Permutation::new(integers::sorted_records(ranks))
 }
 
 fn order_of_texts<K>(keys: &[Known<K>]) -> Permutation {

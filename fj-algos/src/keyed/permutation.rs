@@ -1,11 +1,11 @@
 //! Moves items into the order of their sorted records.
 #![allow(unsafe_code)]
 
+use std::mem::MaybeUninit;
 use std::ptr;
 
 use super::Layout;
 use crate::blocks::{block_len, for_each_block};
-use crate::scratch::scratch;
 
 /// For each position, a record with the index of the item that belongs there.
 pub(crate) struct Permutation {
@@ -29,22 +29,19 @@ impl Permutation {
         records.into_iter().map(|index| index as usize).collect()
     }
 
-    /// Gathers the items into a buffer, in order, and copies them back.
-    pub(crate) fn apply<T: Send>(self, items: &mut [T]) {
-        assert_eq!(items.len(), self.records.len());
+    pub(crate) fn len(&self) -> usize {
+        self.records.len()
+    }
+
+    /// Copies each slot of `from` to its place in `to`.
+    pub(crate) fn gather<T: Send>(&self, from: &mut [MaybeUninit<T>], to: &mut [MaybeUninit<T>]) {
+        assert!(from.len() == self.len() && to.len() == self.len());
+        let (source, layout) = (Source(from.as_ptr()), self.layout);
         let block_len = block_len::<T>().min(block_len::<u64>());
-        let mut buffer = scratch::<T>(items.len());
-        let source = Source(items.as_ptr());
-        for_each_block((&self.records[..], &mut buffer[..]), block_len, |(records, slots)| {
+        for_each_block((&self.records[..], to), block_len, |(records, slots)| {
             for (&record, slot) in records.iter().zip(slots) {
-                // SAFETY: the index is below the length, and nothing writes to the items now.
-                unsafe { source.copy(self.layout.index(record), slot.as_mut_ptr()) };
-            }
-        });
-        for_each_block((&mut buffer[..], items), block_len, |(slots, items)| {
-            // SAFETY: the buffer holds each item once, and no user code runs until all are back.
-            unsafe {
-                ptr::copy_nonoverlapping(slots.as_ptr().cast(), items.as_mut_ptr(), items.len())
+                // SAFETY: the index is below the length, and nothing writes to `from` now.
+                unsafe { source.copy(layout.index(record), slot) };
             }
         });
     }

@@ -17,6 +17,11 @@ use crate::sink::Sink;
 /// A merge of this many takes some microseconds: as long as a steal, and far longer than a split.
 pub(super) const SERIAL_MERGE_LEN: usize = 4096;
 
+/// A merge that comes from main memory starts each piece with a cold search and cold streams, so it
+/// prefers pieces up to this long, as long as there are [`PIECES`] to share out.
+const LONG_SERIAL_MERGE_LEN: usize = 1 << 15;
+const PIECES: usize = 8;
+
 /// Steps between two looks for a streak. A look costs two comparisons.
 const STRIDE: usize = 16;
 
@@ -52,11 +57,22 @@ impl<'a, T> Merger<'a, T> {
     where
         T: Send,
     {
-        if self.out.len() <= SERIAL_MERGE_LEN {
+        let serial_len = (self.out.len() / PIECES).clamp(SERIAL_MERGE_LEN, LONG_SERIAL_MERGE_LEN);
+        self.run_in_pieces(serial_len, is_less);
+    }
+
+    fn run_in_pieces(self, serial_len: usize, is_less: &(impl Fn(&T, &T) -> bool + Sync))
+    where
+        T: Send,
+    {
+        if self.out.len() <= serial_len {
             return self.run_serially(is_less);
         }
         let (first, second) = self.halve(is_less);
-        join(|| first.run(is_less), || second.run(is_less));
+        join(
+            || first.run_in_pieces(serial_len, is_less),
+            || second.run_in_pieces(serial_len, is_less),
+        );
     }
 
     fn runs(&self) -> (&[T], &[T]) {

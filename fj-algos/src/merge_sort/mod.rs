@@ -7,29 +7,27 @@
 //! Primitive integers go to the vector kernels instead. Integer keys and strings are sorted as
 //! packed records of one word each (see `keyed`), and then every item moves to its place at once.
 
+mod by_merging;
+mod by_rank;
+mod distribution;
 mod merge;
 mod merger;
 mod run;
 
 use std::cmp::Ordering;
 
-use fj_core::plumbing::width;
-
+use self::by_merging::{has_long_runs, sort_by_merging};
+use self::by_rank::sort_by_rank;
 pub use self::merge::merge;
 use self::run::Run;
-use crate::blocks::{block_len, for_each_block, reduce_blocks};
+use crate::blocks::block_len;
 use crate::keyed::{self, Permutation};
+use crate::kinds::{has_rank, is_text, rank};
 use crate::primitive;
 use crate::sink::map_blocks;
 
 /// Sorting this many takes about as long as waking a second thread.
 const SERIAL_LEN: usize = 2048;
-
-/// Longer leaves fall out of the cache, and are too few to keep many cores busy.
-const MAX_LEAF_LEN: usize = 1 << 16;
-
-/// Spare leaves let the other threads make up for one that is slow.
-const LEAVES_PER_THREAD: usize = 2;
 
 /// Sorts `items`, keeping equal items in their order.
 ///
@@ -53,8 +51,9 @@ pub fn merge_sort<T: Ord + Send>(items: &mut [T]) {
     if settle_if_presorted(items, &T::lt) {
         return;
     }
-    match keyed::order_of(items) {
-        Some(order) => order.apply(items),
+    let has_fast_path = (is_text::<T>() || has_rank::<T>()) && !has_long_runs(items, &T::lt);
+    match has_fast_path.then(|| keyed::order_of(items)).flatten() {
+        Some(order) => permute(items, &order),
         None => sort_by_merging(items, <[T]>::sort, &T::lt),
     }
 }
@@ -83,8 +82,8 @@ pub fn merge_sort_by<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Order
 
 /// Sorts `items` by `key`, keeping items with equal keys in their order.
 ///
-/// Keys that are integers or strings take a faster path, which stores each key once. Other keys are
-/// computed anew for every comparison: if that is dear, use [`merge_sort_by_cached_key`].
+/// Keys that are integers or strings take faster paths, which compute each key only once or twice.
+/// Other keys are computed anew for every comparison: if that is dear, use [`merge_sort_by_cached_key`].
 ///
 /// Work O(n log n), span O(log³ n), and a buffer of n items; stored keys add one word each.
 ///
@@ -101,9 +100,13 @@ pub fn merge_sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K
     if settle_if_presorted(items, &is_less) {
         return;
     }
-    match keyed::order_by_key(items, &key) {
-        Some(order) => order.apply(items),
-        None => sort_by_merging(items, |leaf| leaf.sort_by_key(&key), &is_less),
+    if !(has_rank::<K>() || is_text::<K>()) || has_long_runs(items, &is_less) {
+        sort_by_merging(items, |leaf| leaf.sort_by_key(&key), &is_less);
+    } else if has_rank::<K>() {
+        sort_by_rank(items, &|item| rank(&key(item)));
+    } else {
+        let order = keyed::order_by_text(items, &key);
+        permute(items, &order);
     }
 }
 
@@ -125,9 +128,14 @@ pub fn merge_sort_by_cached_key<T: Send, K: Ord + Send>(
     if items.len() < 2 {
         return;
     }
-    keyed::order_by_key(items, &key)
-        .unwrap_or_else(|| keyed::order_by_cached_key(items, &key))
-        .apply(items);
+    let order = if has_rank::<K>() {
+        keyed::order_by_rank(items, &|item| rank(&key(item)))
+    } else if is_text::<K>() {
+        keyed::order_by_text(items, &key)
+    } else {
+        keyed::order_by_comparing(items, &key)
+    };
+    permute(items, &order);
 }
 
 /// The indices of `items` in sorted order. Those of equal items stay in ascending order.
@@ -153,28 +161,6 @@ fn settle_if_presorted<T: Send>(
     items.is_sorted_by(|a, b| !is_less(b, a))
 }
 
-fn sort_by_merging<T: Send>(
-    items: &mut [T],
-    sort_leaf: impl Fn(&mut [T]) + Sync,
-    is_less: &(impl Fn(&T, &T) -> bool + Sync),
-) {
-    if size_of::<T>() == 0 {
-        return;
-    }
-    let leaf_len = leaf_len(items.len());
-    for_each_block(&mut *items, leaf_len, sort_leaf);
-    Run::lend(items, |run| {
-        reduce_blocks(run, leaf_len, |leaf| leaf, |left, right| left.merge(right, is_less))
-    });
-}
-
-/// The leaves number a power of four: each level of merges changes sides, and an even number of
-/// levels ends in the slice with no copy back.
-fn leaf_len(len: usize) -> usize {
-    let longest = (len / (LEAVES_PER_THREAD * width())).clamp(SERIAL_LEN, MAX_LEAF_LEN);
-    let mut leaf_len = len;
-    while leaf_len > longest {
-        leaf_len = leaf_len.div_ceil(4);
-    }
-    leaf_len
+fn permute<T: Send>(items: &mut [T], order: &Permutation) {
+    Run::lend(items, |run| run.permute(order));
 }

@@ -1,12 +1,16 @@
-//! A stretch of the input, whose items travel between their slice and a buffer as they are merged.
+//! A stretch of the input, whose items travel between their slice and a buffer as they are sorted.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
 use std::{ptr, slice};
 
+use fj_core::join;
+
+use super::distribution::Distribution;
 use super::merger::Merger;
-use crate::blocks::{Cut, block_len, for_each_block};
+use crate::blocks::{block_len, for_each_block};
+use crate::keyed::Permutation;
 use crate::scratch::scratch;
 
 /// Items that are either at home, in their slice, or away, at the same place in the buffer.
@@ -15,6 +19,8 @@ use crate::scratch::scratch;
 pub(super) struct Run<'a, T> {
     home: *mut T,
     buffer: *mut T,
+    /// The position of the first item in the whole slice.
+    start: usize,
     len: usize,
     is_away: bool,
     borrow: PhantomData<&'a mut [T]>,
@@ -26,46 +32,113 @@ unsafe impl<T: Send> Send for Run<'_, T> {}
 impl<T: Send> Run<'_, T> {
     /// Lends `items` to `rearrange` as a run with a buffer, and brings home the run it returns.
     pub(super) fn lend(items: &mut [T], rearrange: impl FnOnce(Run<'_, T>) -> Run<'_, T>) {
-        assert!(size_of::<T>() > 0);
+        if size_of::<T>() == 0 {
+            return;
+        }
         let mut buffer = scratch::<T>(items.len());
-        let mut run = rearrange(Run {
+        let run = Run {
             home: items.as_mut_ptr(),
             buffer: buffer.as_mut_ptr().cast(),
+            start: 0,
             len: items.len(),
             is_away: false,
             borrow: PhantomData,
-        });
-        if run.is_away {
-            run.change_sides();
-        }
+        };
+        rearrange(run).at_home();
     }
 
-    /// Merges this sorted run with the one that follows it.
-    pub(super) fn merge(
-        mut self,
-        mut next: Self,
-        is_less: &(impl Fn(&T, &T) -> bool + Sync),
+    /// Cuts the run at `cuts`, which ascend, maps each piece, and combines neighbours. Halving by
+    /// length rather than by count keeps long pieces near the root, where they move least.
+    pub(super) fn reduce_pieces(
+        self,
+        cuts: &[usize],
+        map: &(impl Fn(Self) -> Self + Sync),
+        combine: &(impl Fn(Self, Self) -> Self + Sync),
     ) -> Self {
+        let middle = self.start + self.len / 2;
+        let above = cuts.partition_point(|&cut| cut < middle);
+        let candidates = above.saturating_sub(1)..cuts.len().min(above + 1);
+        let Some(nearest) = candidates.min_by_key(|&at| cuts[at].abs_diff(middle)) else {
+            return map(self);
+        };
+        let left_len = cuts[nearest] - self.start;
+        let (left, right) = self.cut(left_len);
+        let (left, right) = join(
+            || left.reduce_pieces(&cuts[..nearest], map, combine),
+            || right.reduce_pieces(&cuts[nearest + 1..], map, combine),
+        );
+        combine(left, right)
+    }
+
+    /// Joins this run and the one that follows it, on the side of the longer.
+    pub(super) fn append(mut self, mut next: Self) -> Self {
         assert!(self.home.wrapping_add(self.len) == next.home, "runs must be adjacent");
-        let in_order = !is_less(&next.items()[0], &self.items()[self.len - 1]);
         if self.is_away != next.is_away {
-            if self.is_away { &mut self } else { &mut next }.change_sides();
+            if self.len < next.len { &mut self } else { &mut next }.change_sides();
         }
-        let middle = self.len;
         self.len += ManuallyDrop::new(next).len;
-        if !in_order {
-            let (from, to) = self.swap_sides();
-            // SAFETY: `from` holds the items, and the merger leaves them in `to`, panic or not.
-            unsafe { Merger::new(from, middle, to) }.run(is_less);
+        self
+    }
+
+    /// Merges this sorted run with the one that follows it. Neither is empty.
+    pub(super) fn merge(self, next: Self, is_less: &(impl Fn(&T, &T) -> bool + Sync)) -> Self {
+        let middle = self.len;
+        let mut run = self.append(next);
+        let (left, right) = run.items().split_at(middle);
+        let start = left.partition_point(|item| !is_less(&right[0], item));
+        let end = middle + right.partition_point(|item| is_less(item, &left[middle - 1]));
+        if end - start >= run.len / 2 {
+            run.merge_across(middle, is_less);
+            return run;
+        }
+        // Sending a short overlap there and back moves less than sending everything.
+        let (run, after) = run.cut(end);
+        let (before, mut overlap) = run.cut(start);
+        overlap.merge_across(middle - start, is_less);
+        overlap.change_sides();
+        before.append(overlap).append(after)
+    }
+
+    fn merge_across(&mut self, middle: usize, is_less: &(impl Fn(&T, &T) -> bool + Sync)) {
+        assert!(middle <= self.len);
+        let (from, to) = self.swap_sides();
+        // SAFETY: `from` holds the items, and the merger leaves them in `to`, panic or not.
+        unsafe { Merger::new(from, middle, to) }.run(is_less);
+    }
+
+    pub(super) fn permute(mut self, order: &Permutation) -> Self {
+        assert_eq!(order.len(), self.len);
+        let (from, to) = self.swap_sides();
+        order.gather(from, to);
+        self
+    }
+
+    pub(super) fn distribute(mut self, distribution: &Distribution) -> Self {
+        assert_eq!(distribution.len(), self.len);
+        let (from, to) = self.swap_sides();
+        distribution.scatter(from, to);
+        self
+    }
+
+    pub(super) fn at_home(mut self) -> Self {
+        if self.is_away {
+            self.change_sides();
         }
         self
     }
 
-    fn items(&self) -> &[T] {
+    pub(super) fn items(&mut self) -> &mut [T] {
+        let side = if self.is_away { self.buffer } else { self.home };
         // SAFETY: `is_away` says which side holds the items.
-        unsafe {
-            slice::from_raw_parts(if self.is_away { self.buffer } else { self.home }, self.len)
-        }
+        unsafe { slice::from_raw_parts_mut(side, self.len) }
+    }
+
+    fn cut(mut self, at: usize) -> (Self, Self) {
+        assert!(at <= self.len);
+        let (home, buffer) = (self.home.wrapping_add(at), self.buffer.wrapping_add(at));
+        let rest = Self { home, buffer, start: self.start + at, len: self.len - at, ..self };
+        self.len = at;
+        (self, rest)
     }
 
     fn change_sides(&mut self) {
@@ -82,20 +155,6 @@ impl<T: Send> Run<'_, T> {
         let (home, buffer) = (side(self.home), side(self.buffer));
         self.is_away = !self.is_away;
         if self.is_away { (home, buffer) } else { (buffer, home) }
-    }
-}
-
-impl<T: Send> Cut for Run<'_, T> {
-    fn len(&self) -> usize {
-        self.len
-    }
-
-    fn cut(mut self, at: usize) -> (Self, Self) {
-        assert!(at <= self.len);
-        let (home, buffer) = (self.home.wrapping_add(at), self.buffer.wrapping_add(at));
-        let rest = Self { home, buffer, len: self.len - at, ..self };
-        self.len = at;
-        (self, rest)
     }
 }
 

@@ -56,8 +56,12 @@ pub fn dot<T: Zero + Mul<Output = T> + Clone + Send + Sync>(left: &[T], right: &
     combine_terms(left_len, products, T::zero, T::add)
 }
 
-/// Enough independent sums to hide the latency of an addition, in vectors of any width.
-const LANES: usize = 64;
+/// Enough independent sums to hide the latency of an addition. The number is the same for vectors
+/// of every width, and so is the result.
+const LANES: usize = 32;
+
+/// Each lane takes only this many terms in a row, which keeps the error near that of a full tree.
+const ROWS_IN_GROUP: usize = 16;
 
 fn combine_terms<T: Clone + Send, Terms: Iterator<Item = T>>(
     len: usize,
@@ -65,28 +69,52 @@ fn combine_terms<T: Clone + Send, Terms: Iterator<Item = T>>(
     identity: impl Fn() -> T + Sync,
     op: impl Fn(T, T) -> T + Sync,
 ) -> T {
-    if cfg!(debug_assertions) && is_integer::<T>() {
-        // Any other grouping could overflow where the serial loop does not, or the reverse.
+    // Any grouping but the serial loop's could overflow where that does not, or the reverse.
+    let must_be_serial = cfg!(debug_assertions) && is_integer::<T>();
+    if must_be_serial || len < LANES {
         return terms(0..len).fold(identity(), op);
     }
     let combine_block = |block: Range<usize>| {
         vectorized(
             #[inline(always)]
-            || {
-                if !is_float::<T>() {
-                    return terms(block).fold(identity(), &op);
-                }
-                let mut lanes: [T; LANES] = array::from_fn(|_| identity());
-                let mut start = block.start;
-                while block.end - start >= LANES {
-                    for (lane, term) in lanes.iter_mut().zip(terms(start..start + LANES)) {
-                        *lane = op(lane.clone(), term);
-                    }
-                    start += LANES;
-                }
-                lanes.into_iter().chain(terms(start..block.end)).fold(identity(), &op)
+            || match is_float::<T>() {
+                true => combine_in_lanes(block, &terms, &identity, &op),
+                false => terms(block).fold(identity(), &op),
             },
         )
     };
     reduce_blocks(0..len, block_len::<T>(), combine_block, &op)
+}
+
+/// The compiler may not regroup floats, so this spells out a grouping that suits vectors.
+#[inline(always)]
+fn combine_in_lanes<T: Clone, Terms: Iterator<Item = T>>(
+    block: Range<usize>,
+    terms: &impl Fn(Range<usize>) -> Terms,
+    identity: &impl Fn() -> T,
+    op: &impl Fn(T, T) -> T,
+) -> T {
+    let mut totals: [T; LANES] = array::from_fn(|_| identity());
+    let mut start = block.start;
+    while block.end - start >= LANES {
+        let mut group: [T; LANES] = array::from_fn(|_| identity());
+        for _ in 0..ROWS_IN_GROUP.min((block.end - start) / LANES) {
+            accumulate(&mut group, terms(start..start + LANES), op);
+            start += LANES;
+        }
+        accumulate(&mut totals, group.iter().cloned(), op);
+    }
+    accumulate(&mut totals, terms(start..block.end), op);
+    for halvings in 1..=LANES.ilog2() {
+        let (low, high) = totals.split_at_mut(LANES >> halvings);
+        accumulate(low, high.iter().cloned(), op);
+    }
+    totals[0].clone()
+}
+
+#[inline(always)]
+fn accumulate<T: Clone>(lanes: &mut [T], terms: impl Iterator<Item = T>, op: &impl Fn(T, T) -> T) {
+    for (lane, term) in lanes.iter_mut().zip(terms) {
+        *lane = op(lane.clone(), term);
+    }
 }

@@ -8,11 +8,19 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fj_core::plumbing::{Claims, Divisible, divide, width};
 
-use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block};
+use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block, reduce_blocks};
 use crate::sink::map_blocks;
+use crate::vectorized::vectorized;
 
 /// A table this small is cheaper to make than a steal is, however short the input.
 const SMALL_TABLE_LEN: usize = 4096;
+
+/// Neighbouring items count into different copies of a counter, so that an increment does not wait
+/// for the one before.
+const COPIES: usize = 4;
+
+/// Buckets are found this many at a time, in a loop of their own that the compiler can vectorise.
+const BATCH_LEN: usize = 16;
 
 /// How many items fall in each of `buckets` buckets, where `bucket_of` gives an item's bucket.
 ///
@@ -34,27 +42,52 @@ pub fn histogram<T: Sync>(
     if buckets > SMALL_TABLE_LEN && width() > 1 && buckets > items.len() / width() {
         return count_in_shared_table(items, buckets, &bucket_of);
     }
-    let count_run = |mut run: Claims<'_, Uncounted<'_, T>>| {
-        let mut counts = vec![0; buckets];
-        while let Some(Uncounted(block)) = run.next_block() {
-            count(block, &mut counts, &bucket_of);
-        }
-        counts
+    // Copies pay once the input outweighs them, and only while they fit the first-level cache.
+    let has_copies = buckets <= SMALL_TABLE_LEN / COPIES && items.len() >= 16 * COPIES * buckets;
+    let count = |items| match has_copies {
+        true => count_in_own_tables::<COPIES, T>(items, buckets, &bucket_of),
+        false => count_in_own_tables::<1, T>(items, buckets, &bucket_of),
     };
-    let block_len = (items.len() / (16 * width())).clamp(16, CLOSURE_BLOCK_LEN);
-    divide(Uncounted(items), block_len, count_run, add_tables)
+    reduce_blocks(items, u32::MAX as usize, count, add_tables)
 }
 
-fn count<T>(items: &[T], counts: &mut [usize], bucket_of: &impl Fn(&T) -> usize) {
-    for item in items {
-        *counter(counts, bucket_of(item)) += 1;
-    }
+/// Counts no more items than a `u32` holds: narrow counters take half the cache.
+fn count_in_own_tables<const N: usize, T: Sync>(
+    items: &[T],
+    buckets: usize,
+    bucket_of: &(impl Fn(&T) -> usize + Sync),
+) -> Vec<usize> {
+    let count_run = |mut run: Claims<'_, Uncounted<'_, T>>| {
+        let mut table = vec![[0; N]; buckets];
+        while let Some(Uncounted(block)) = run.next_block() {
+            vectorized(
+                #[inline(always)]
+                || count(block, &mut table, bucket_of),
+            );
+        }
+        map_blocks(&table[..], block_len::<usize>(), |table, counts| {
+            counts.extend(table.iter().map(|copies| copies.iter().sum::<u32>() as usize));
+        })
+    };
+    let block_len = (items.len() / (16 * width())).clamp(1, CLOSURE_BLOCK_LEN);
+    divide(Uncounted(items), block_len.next_multiple_of(BATCH_LEN), count_run, add_tables)
 }
 
 #[inline(always)]
-fn counter(counts: &mut [usize], bucket: usize) -> &mut usize {
-    let buckets = counts.len();
-    counts.get_mut(bucket).unwrap_or_else(|| out_of_range(bucket, buckets))
+fn count<const N: usize, T>(items: &[T], table: &mut [[u32; N]], bucket_of: &impl Fn(&T) -> usize) {
+    let buckets = table.len();
+    let mut tally = |copy: usize, bucket: usize| {
+        table.get_mut(bucket).unwrap_or_else(|| out_of_range(bucket, buckets))[copy % N] += 1;
+    };
+    let (batches, rest) = items.as_chunks::<BATCH_LEN>();
+    for batch in batches {
+        let mut found = [0; BATCH_LEN];
+        found.iter_mut().zip(batch).for_each(|(bucket, item)| *bucket = bucket_of(item));
+        for (copy, bucket) in found.into_iter().enumerate() {
+            tally(copy, bucket);
+        }
+    }
+    rest.iter().for_each(|item| tally(0, bucket_of(item)));
 }
 
 fn add_tables(mut totals: Vec<usize>, counts: Vec<usize>) -> Vec<usize> {

@@ -1,6 +1,6 @@
 //! Reductions of a slice to one value, or to one count for each bucket.
 //!
-//! Work is O(n), span O(log n), and only `histogram` allocates. Items are grouped in a way that
+//! Work is O(n), span O(log n), and only `histogram` needs memory to speak of. Items are grouped in a way that
 //! depends on nothing but their number, so floats give the same bits in every run, at every thread
 //! count and on every instruction set.
 
@@ -8,17 +8,19 @@ mod arithmetic;
 mod histogram;
 mod min_max;
 
+use fj_iter::prelude::*;
+
 pub use self::arithmetic::{dot, product, sum};
 pub use self::histogram::histogram;
 pub use self::min_max::min_max;
-use crate::blocks::{CLOSURE_BLOCK_LEN, reduce_blocks};
+use crate::kinds::is_integer;
 
 /// Combines all items with `op`, in their order. An empty slice gives `identity`.
 ///
 /// `op` must be associative, and must leave other values unchanged by `identity`. It need not be
 /// commutative.
 ///
-/// Work O(n), span O(log n), and no allocation.
+/// Work O(n), span O(log n), and O(log n) items of extra memory for each thread.
 ///
 /// ```
 /// let flags = [0b001, 0b100, 0b001];
@@ -29,6 +31,11 @@ pub fn reduce<T: Clone + Send + Sync>(
     identity: T,
     op: impl Fn(T, T) -> T + Sync,
 ) -> T {
-    let fold = |block: &[T]| block.iter().cloned().fold(identity.clone(), &op);
-    reduce_blocks(items, CLOSURE_BLOCK_LEN, fold, &op)
+    let (items, identity) = (items.fj_par_iter(), || identity.clone());
+    if is_integer::<T>() {
+        // Nothing rounds, so plain folds give the same result as a fixed tree, and are faster.
+        items.fold(identity, |total, item| op(total, item.clone())).reduce(identity, &op)
+    } else {
+        items.map(T::clone).reduce(identity, &op)
+    }
 }

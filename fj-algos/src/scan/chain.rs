@@ -1,9 +1,9 @@
 //! A scan that reads memory once, and in which no thread waits for another.
 //!
-//! Threads take blocks in order. Each publishes its block's total, works out the block's carry from
-//! what earlier blocks have published, and finishes the block while it is still in the cache: the
-//! decoupled look-back of Merrill and Garland (2016). If an earlier total is missing, the thread
-//! puts its block aside and takes another. Blocks that are still aside at the end are finished in a
+//! Threads take blocks in order, and publish each block's total. One turn later, a thread works out
+//! that block's carry from what earlier blocks have published, and finishes it while it is still in
+//! the cache: the decoupled look-back of Merrill and Garland (2016). If an earlier total is missing,
+//! the block waits and the thread takes another. Blocks that still wait at the end are finished in a
 //! second pass, by which time every total is known.
 //!
 //! A carry is always the left fold of the totals before it, wherever the look-back ends, so the
@@ -19,49 +19,57 @@ use fj_core::plumbing::{Claims, Divisible, divide};
 use crate::blocks::for_each_block;
 
 /// The steps of one kind of scan.
-pub(super) struct Passes<Total, Combine, Finish> {
-    /// A block's total. It may also do the part of the scan that needs no carry.
-    pub(super) total: Total,
+pub(super) trait Passes<T>: Sync {
+    /// A block's total. This may also do the part of the scan that needs no carry.
+    fn total(&self, block: &mut [T]) -> T;
+
     /// The total of two adjacent totals.
-    pub(super) combine: Combine,
+    fn combine(&self, left: T, right: T) -> T;
+
     /// Completes a block, given the total of all before it, if there is any.
-    pub(super) finish: Finish,
+    fn finish(&self, block: &mut [T], carry: Option<T>);
+
+    /// Finishes one block and totals a later one, which is no longer. Done in one loop, the work on
+    /// the cached block hides the wait for the fresh one.
+    fn finish_and_total(&self, cached: &mut [T], carry: Option<T>, fresh: &mut [T]) -> T {
+        self.finish(cached, carry);
+        self.total(fresh)
+    }
 }
 
-impl<Total, Combine, Finish> Passes<Total, Combine, Finish> {
-    /// Scans `items`, which are not empty, and returns their total.
-    pub(super) fn run<T>(&self, items: &mut [T], block_len: usize) -> T
-    where
-        T: Clone + Send + Sync,
-        Total: Fn(&mut [T]) -> T + Sync,
-        Combine: Fn(T, T) -> T + Sync,
-        Finish: Fn(&mut [T], Option<T>) + Sync,
-    {
-        let chain = Chain::new(items, block_len, &self.combine);
-        let try_finish = |block: &mut Block<'_, T>| {
-            chain.carry_into(block.index).map(|carry| (self.finish)(block.items, carry)).is_ok()
-        };
-        let take_turns = |mut turns: Claims<'_, Turns>| {
-            let mut aside = VecDeque::new();
-            while turns.next_item().is_some() {
-                let block = chain.take_block();
-                chain.links[block.index].total.get_or_init(|| (self.total)(block.items));
-                aside.push_back(block);
-                while aside.front_mut().is_some_and(try_finish) {
-                    aside.pop_front();
-                }
+/// Scans `items`, which are not empty, and returns their total.
+pub(super) fn scan_in_blocks<T: Clone + Send + Sync>(
+    items: &mut [T],
+    block_len: usize,
+    passes: &impl Passes<T>,
+) -> T {
+    let chain = Chain::new(items, block_len, |left, right| passes.combine(left, right));
+    let take_turns = |mut turns: Claims<'_, Turns>| {
+        let mut waiting = VecDeque::new();
+        while turns.next_item().is_some() {
+            let fresh = chain.take_block();
+            let total = match chain.pop_ready(&mut waiting) {
+                Some((cached, carry)) => passes.finish_and_total(cached, carry, fresh.items),
+                None => passes.total(fresh.items),
+            };
+            chain.links[fresh.index].total.get_or_init(|| total);
+            while let Some((block, carry)) = chain.pop_ready(&mut waiting) {
+                passes.finish(block, carry);
             }
-            aside
-        };
-        let mut aside = divide(Turns(chain.links.len()), 1, take_turns, |mut left, right| {
-            left.extend(right);
-            left
-        });
-        for_each_block(aside.make_contiguous(), 1, |blocks| {
-            assert!(blocks.iter_mut().all(try_finish), "every total is published");
-        });
-        chain.grand_total()
-    }
+            waiting.push_back(fresh);
+        }
+        waiting
+    };
+    let mut waiting = divide(Turns(chain.links.len()), 1, take_turns, |mut left, right| {
+        left.extend(right);
+        left
+    });
+    for_each_block(waiting.make_contiguous(), 1, |blocks| {
+        for block in blocks {
+            passes.finish(block.items, chain.carry_into(block.index).expect("all totals are in"));
+        }
+    });
+    chain.grand_total()
 }
 
 /// The right to take some number of blocks, whichever are next.
@@ -99,6 +107,7 @@ struct Chain<'a, T, Combine> {
 }
 
 /// An earlier block has not published its total yet.
+#[derive(Debug)]
 struct NotReady;
 
 impl<'a, T: Clone, Combine: Fn(T, T) -> T> Chain<'a, T, Combine> {
@@ -117,6 +126,12 @@ impl<'a, T: Clone, Combine: Fn(T, T) -> T> Chain<'a, T, Combine> {
         let index = self.next.fetch_add(1, Relaxed);
         let mut items = self.links[index].items.lock().expect("nothing panics under this lock");
         Block { index, items: std::mem::take(&mut *items) }
+    }
+
+    /// Removes the oldest of a thread's waiting blocks, with its carry, if that is known by now.
+    fn pop_ready(&self, waiting: &mut VecDeque<Block<'a, T>>) -> Option<(&'a mut [T], Option<T>)> {
+        let carry = self.carry_into(waiting.front()?.index).ok()?;
+        Some((waiting.pop_front()?.items, carry))
     }
 
     /// The total of the blocks before `index`. Publishes that block's running total on the way.

@@ -5,16 +5,12 @@
 //! and two items for each block.
 
 mod chain;
+mod passes;
 
-use std::mem::{needs_drop, replace};
-
-use fj_core::plumbing::width;
 use num_traits::Zero;
 
-use self::chain::Passes;
-use crate::blocks::{CLOSURE_BLOCK_LEN, block_len};
-use crate::kinds::{is_integer, set_to_wrapping_sum};
-use crate::vectorized::vectorized;
+use self::passes::{Exclusive, Inclusive, Step, scan_any, sum_integers};
+use crate::kinds::wrapping_addition;
 
 /// Replaces each item with the sum of itself and all before it.
 ///
@@ -29,10 +25,9 @@ use crate::vectorized::vectorized;
 /// assert_eq!(sales, [3, 4, 8, 9]);
 /// ```
 pub fn prefix_sum<T: Zero + Clone + Send + Sync>(items: &mut [T]) {
-    if is_integer::<T>() {
-        sum_integers(items, |block, carry| scan_onto(block, carry, T::add));
-    } else {
-        scan(items, T::add);
+    match wrapping_addition() {
+        Some(wrapping_add) => _ = sum_integers::<Inclusive, T>(items, wrapping_add),
+        None => scan(items, T::add),
     }
 }
 
@@ -47,10 +42,9 @@ pub fn prefix_sum<T: Zero + Clone + Send + Sync>(items: &mut [T]) {
 /// assert_eq!((counts, total), ([0, 3, 4, 8], 9));
 /// ```
 pub fn exclusive_prefix_sum<T: Zero + Clone + Send + Sync>(items: &mut [T]) -> T {
-    if is_integer::<T>() {
-        sum_integers(items, |block, carry| exclusive_scan_onto(block, carry, T::add))
-    } else {
-        exclusive_scan(items, T::zero(), T::add)
+    match wrapping_addition() {
+        Some(wrapping_add) => sum_integers::<Exclusive, T>(items, wrapping_add),
+        None => exclusive_scan(items, T::zero(), T::add),
     }
 }
 
@@ -71,10 +65,10 @@ pub fn exclusive_prefix_sum<T: Zero + Clone + Send + Sync>(items: &mut [T]) -> T
 pub fn scan<T: Clone + Send + Sync>(items: &mut [T], op: impl Fn(T, T) -> T + Sync) {
     let scan_block = |block: &mut [T]| {
         let (first, rest) = block.split_first_mut().expect("no block is empty");
-        scan_onto(rest, first.clone(), &op)
+        Inclusive::scan(rest, first.clone(), &op)
     };
     if !items.is_empty() {
-        scan_then_carry(items, scan_block, &op);
+        scan_any(items, scan_block, &op);
     }
 }
 
@@ -93,59 +87,5 @@ pub fn exclusive_scan<T: Clone + Send + Sync>(
     identity: T,
     op: impl Fn(T, T) -> T + Sync,
 ) -> T {
-    scan_then_carry(items, |block| exclusive_scan_onto(block, identity.clone(), &op), &op)
-}
-
-/// Scans each block on its own, then combines its carry with each item. A block thus ends on exactly
-/// the next one's carry, so that running sums of floats never step back by rounding.
-fn scan_then_carry<T: Clone + Send + Sync>(
-    items: &mut [T],
-    scan_block: impl Fn(&mut [T]) -> T + Sync,
-    op: &(impl Fn(T, T) -> T + Sync),
-) -> T {
-    let block_len = if needs_drop::<T>() { CLOSURE_BLOCK_LEN } else { block_len::<T>() };
-    if items.len() <= block_len {
-        return scan_block(items);
-    }
-    let finish = |block: &mut [T], carry: Option<T>| {
-        let Some(carry) = carry else { return };
-        vectorized(
-            #[inline(always)]
-            move || block.iter_mut().for_each(|item| *item = op(carry.clone(), item.clone())),
-        );
-    };
-    Passes { total: scan_block, combine: op, finish }.run(items, block_len)
-}
-
-/// Adds up each block with wrapping, then runs the serial loop over it from its carry. Only that loop
-/// checks for overflow, and up to the first overflow its sums are the true ones.
-fn sum_integers<T: Zero + Clone + Send + Sync>(
-    items: &mut [T],
-    scan_block: impl Fn(&mut [T], T) -> T + Sync,
-) -> T {
-    if items.len() <= 2 * block_len::<T>() || width() == 1 {
-        return scan_block(items, T::zero());
-    }
-    let wrapping_sum = |items: &[T]| {
-        let mut total = T::zero();
-        set_to_wrapping_sum(&mut total, items);
-        total
-    };
-    let total = |block: &mut [T]| wrapping_sum(block);
-    let combine = |a, b| wrapping_sum(&[a, b]);
-    let finish = |block: &mut [T], carry: Option<T>| {
-        scan_block(block, carry.unwrap_or_else(T::zero));
-    };
-    Passes { total, combine, finish }.run(items, block_len::<T>())
-}
-
-fn scan_onto<T: Clone>(items: &mut [T], carry: T, op: impl Fn(T, T) -> T) -> T {
-    items.iter_mut().fold(carry, |carry, item| {
-        *item = op(carry, item.clone());
-        item.clone()
-    })
-}
-
-fn exclusive_scan_onto<T: Clone>(items: &mut [T], carry: T, op: impl Fn(T, T) -> T) -> T {
-    items.iter_mut().fold(carry, |carry, item| op(carry.clone(), replace(item, carry)))
+    scan_any(items, |block| Exclusive::scan(block, identity.clone(), &op), &op)
 }
