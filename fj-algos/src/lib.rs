@@ -42,9 +42,12 @@ mod concat;
 mod keyed;
 mod kinds;
 mod merge_sort;
+mod partition;
+mod presorted;
 mod primitive;
 mod quicksort;
 mod reduce;
+mod sample;
 mod scan;
 mod scratch;
 mod sink;
@@ -55,6 +58,9 @@ pub use concat::concat;
 pub use merge_sort::{
     argsort, merge, merge_sort, merge_sort_by, merge_sort_by_cached_key, merge_sort_by_key,
 };
+pub use partition::partition;
+pub use primitive::{Float, sort_floats};
+pub use quicksort::select::{select_nth, select_nth_by, select_nth_by_key};
 pub use quicksort::{quicksort, quicksort_by, quicksort_by_key};
 pub use reduce::{dot, histogram, min_max, product, reduce, sum};
 pub use scan::{exclusive_prefix_sum, exclusive_scan, prefix_sum, scan};

@@ -23,6 +23,7 @@ use self::run::Run;
 use crate::blocks::block_len;
 use crate::keyed::{self, Permutation};
 use crate::kinds::{has_rank, is_text, rank};
+use crate::presorted::settle_if_presorted;
 use crate::primitive;
 use crate::sink::map_blocks;
 
@@ -152,13 +153,6 @@ pub fn argsort<T: Ord + Sync>(items: &[T]) -> Vec<usize> {
         merge_sort_by(&mut indices, |&a, &b| items[a].cmp(&items[b]));
         indices
     })
-}
-
-fn settle_if_presorted<T: Send>(
-    items: &mut [T],
-    is_less: &(impl Fn(&T, &T) -> bool + Sync),
-) -> bool {
-    items.is_sorted_by(|a, b| !is_less(b, a))
 }
 
 fn permute<T: Send>(items: &mut [T], order: &Permutation) {

@@ -1,19 +1,198 @@
-//! Sorting of primitive elements.
+//! Sorting and selection of primitive integers and floats.
+//!
+//! Equal integers cannot be told apart, so stable and unstable sorts share one algorithm: a quicksort
+//! that partitions with vectors, on many threads while parts are few. Parts with few distinct values
+//! are counted instead, and parts that fit the cache are radix sorted where vectors are narrow.
+//!
+//! On p threads: work O(n log n), span O(n / p + log² n), and a buffer for each thread of at most
+//! 4 MB. Together the buffers take less than a tenth of the input's size, or less than its size for
+//! [`try_sort`], beyond 300 kB for each thread.
+//!
+//! All of it is compiled here, once. A caller's crate gets only the tests of the item type.
+#![allow(unsafe_code)]
 
+mod counting;
+mod floats;
+mod kernels;
+mod key;
+mod quicksort;
+mod radix;
+#[cfg(test)]
+mod tests;
+mod vector;
+
+use bytemuck::cast_slice_mut;
 use castaway::cast;
+use fearless_simd::Level;
+
+pub use floats::{Float, sort_floats};
+use kernels::{Kernels, Lane, with_kernels};
+use key::Key;
+use quicksort::Room;
+
+use crate::blocks::block_len;
+use crate::partition::Shares;
+use crate::presorted::{is_run, reverse};
+use crate::quicksort::nearly_sorted;
+use crate::quicksort::select::Selector;
+use crate::vectorized::vectorized;
+
+/// Up to here std's insertion sort is as fast as padding the items for a network.
+const TINY_LEN: usize = 8;
 
 /// Sorts `items` and returns true if `T` is a primitive integer; otherwise leaves them alone.
+/// This may take a buffer of their size.
+#[inline]
 pub(crate) fn try_sort<T>(items: &mut [T]) -> bool {
-    macro_rules! sorted_as {
-        ($($integer:ty),*) => {
-            $(cast!(&mut *items, &mut [$integer]).map(|keys| keys.sort_unstable()).is_ok())||*
-        };
-    }
-    cast!(&mut *items, &mut [u64]).map(sort_u64_in_place).is_ok()
-        || sorted_as!(u8, i8, u16, i16, u32, i32, i64, usize, isize, char)
+    try_run(items, Job::Sort(Room::Plenty))
+}
+
+/// [`try_sort`] with no buffer of the input's size.
+#[inline]
+pub(crate) fn try_sort_in_place<T>(items: &mut [T]) -> bool {
+    try_run(items, Job::Sort(Room::Little))
+}
+
+/// Like [`try_sort_in_place`], but puts only the item at `index` in its place.
+#[inline]
+pub(crate) fn try_select<T>(items: &mut [T], index: usize) -> bool {
+    try_run(items, Job::Select(index))
 }
 
 /// Sorts packed records with no buffer of their size.
 pub(crate) fn sort_u64_in_place(items: &mut [u64]) {
-    crate::quicksort_by(items, u64::cmp);
+    Primitive::run(items, Job::Sort(Room::Little));
+}
+
+#[derive(Clone, Copy)]
+enum Job {
+    Sort(Room),
+    Select(usize),
+}
+
+/// An item type with code of its own. The method is not generic, so that it is compiled only once.
+trait Primitive: Sized {
+    fn run(items: &mut [Self], job: Job);
+}
+
+macro_rules! primitives {
+    ($($($item:ty),* => |$items:ident, $job:ident| $body:expr;)*) => {
+        #[inline]
+        fn try_run<T>(items: &mut [T], job: Job) -> bool {
+            $($(if const { size_of::<T>() == size_of::<$item>() }
+                && let Ok(items) = cast!(&mut *items, &mut [$item])
+            {
+                Primitive::run(items, job);
+                return true;
+            })*)*
+            false
+        }
+
+        $($(impl Primitive for $item {
+            #[inline(never)]
+            fn run($items: &mut [Self], $job: Job) {
+                $body
+            }
+        })*)*
+    };
+}
+
+primitives! {
+    u8, i8 => |items, job| run_on_bytes(items, job);
+    u16, i16, u32, i32, u64, i64 => |items, job| run_on_lanes(items, job);
+    usize => |items, job| match size_of::<usize>() {
+        8 => u64::run(cast_slice_mut(items), job),
+        _ => u32::run(cast_slice_mut(items), job),
+    };
+    isize => |items, job| match size_of::<isize>() {
+        8 => i64::run(cast_slice_mut(items), job),
+        _ => i32::run(cast_slice_mut(items), job),
+    };
+    // SAFETY: a `char` is laid out and ordered like a `u32`, and a job leaves the values it found.
+    char => |items, job| u32::run(unsafe { &mut *(std::ptr::from_mut(items) as *mut [u32]) }, job);
+    // SAFETY: likewise for a `bool` and a `u8`.
+    bool => |items, job| u8::run(unsafe { &mut *(std::ptr::from_mut(items) as *mut [u8]) }, job);
+}
+
+fn run_on_lanes<K: Lane>(items: &mut [K], job: Job) {
+    if items.len() <= TINY_LEN {
+        return items.sort_unstable();
+    }
+    with_kernels(Level::new(), |kernels| run(items, job, kernels));
+}
+
+fn run<K: Key>(items: &mut [K], job: Job, kernels: &dyn Kernels<K>) {
+    match job {
+        Job::Sort(_) if settle_if_presorted(items, |item| item) => {}
+        Job::Sort(room) => {
+            nearly_sorted::sort(items, &K::lt, &|items| quicksort::sort(items, kernels, room));
+        }
+        Job::Select(index) => select(items, index, kernels),
+    }
+}
+
+fn select<K: Key>(items: &mut [K], index: usize, kernels: &dyn Kernels<K>) {
+    /// About where vector partitions stop repaying a sample.
+    const FINISH_LEN: usize = 256;
+
+    let partition = |items: &mut [K], &pivot: &K, ties_go_low: bool| {
+        let max_low = match ties_go_low {
+            true => pivot,
+            false if pivot == K::ALL.min => return 0,
+            false => pivot.plus(u64::MAX),
+        };
+        quicksort::partition(items, max_low, kernels, Shares::of(items.len()))
+    };
+    let finish = |items: &mut [K], index| _ = items.select_nth_unstable(index);
+    Selector { is_less: K::lt, partition: &partition, finish: &finish, finish_len: FINISH_LEN }
+        .select(items, index);
+}
+
+/// Counting is linear, so it serves for selection too.
+fn run_on_bytes<K: Key>(items: &mut [K], job: Job) {
+    /// Below this, a table of 256 counts outweighs the items.
+    const MIN_COUNTING_LEN: usize = 256;
+
+    match job {
+        Job::Sort(_) if items.len() < MIN_COUNTING_LEN => items.sort_unstable(),
+        Job::Select(index) if items.len() < 4 * MIN_COUNTING_LEN => {
+            items.select_nth_unstable(index);
+        }
+        _ if settle_if_presorted(items, |item| item) => {}
+        _ => counting::sort_within(items, K::ALL, block_len::<K>()),
+    }
+}
+
+/// Returns true, with `items` sorted by `key`, if they were in that order or in its reverse.
+fn settle_if_presorted<K: Key>(items: &mut [K], key: impl Fn(K) -> K + Sync) -> bool {
+    /// Pairs that are compared without a branch, so that the loop runs on vectors.
+    const STRIDE: usize = 64;
+
+    let [first, .., last] = *items else { return true };
+    // Inverting every bit reverses the order.
+    let descends = key(last) < key(first);
+    let inversion = if descends { K::zeroed().plus(u64::MAX) } else { K::zeroed() };
+    let is_descent = |(&a, &b): (&K, &K)| key(b) ^ inversion < key(a) ^ inversion;
+    let is_block_run = |block: &[K]| {
+        vectorized(
+            #[inline(always)]
+            || {
+                let (strides, rest) = block[1..].as_chunks::<STRIDE>();
+                let any_descent = |before: &[K], after: &[K]| {
+                    before.iter().zip(after).fold(false, |any, pair| any | is_descent(pair))
+                };
+                for (before, after) in block.as_chunks::<STRIDE>().0.iter().zip(strides) {
+                    if any_descent(before, after) {
+                        return false;
+                    }
+                }
+                !any_descent(&block[strides.len() * STRIDE..], rest)
+            },
+        )
+    };
+    let presorted = is_run(items, 2 * block_len::<K>(), &is_block_run);
+    if presorted && descends {
+        reverse(items);
+    }
+    presorted
 }

@@ -1,20 +1,80 @@
-//! Unstable sorting in place.
+//! Unstable sorting and selection, in place.
+//!
+//! A sort first looks for order that is already there. Otherwise it splits the slice around sampled
+//! pivots until each thread has several parts, and std's sort finishes those. Primitive integers go
+//! to the [vector kernels](crate::primitive) instead.
+//!
+//! On p threads: work O(n log n) whatever the input, span O((n / p) log n), and O(p) extra memory.
+//! Nearly sorted input takes work O(n log p + k log n) for k stray items, and a buffer for some of
+//! them.
+
+pub(crate) mod nearly_sorted;
+mod reinsert;
+pub(crate) mod select;
+mod splitting;
 
 use std::cmp::Ordering;
 
-/// Sorts `items`; equal ones may change places.
+use crate::presorted::settle_if_presorted;
+use crate::primitive;
+use splitting::Splitting;
+
+/// Sorts `items` in place. Equal items may change places.
+///
+/// Primitive integers are sorted with vector instructions. Input that is sorted, reversed, nearly
+/// so, or has few distinct values takes less time than random input.
+///
+/// On p threads: work O(n log n) whatever the input, and span O((n / p) log n). Extra memory is at
+/// most a tenth of the input's size or 300 kB a thread, and almost none for shuffled items that are
+/// not integers. If a comparison panics or is inconsistent, the slice still holds each item once.
+///
+/// ```
+/// let mut numbers = [5, -3, 8, 0];
+/// fj_algos::quicksort(&mut numbers);
+/// assert_eq!(numbers, [-3, 0, 5, 8]);
+/// ```
+#[inline]
 pub fn quicksort<T: Ord + Send>(items: &mut [T]) {
-    if !crate::primitive::try_sort(items) {
-        quicksort_by(items, T::cmp);
+    if !primitive::try_sort_in_place(items) {
+        sort(items, &T::lt, <[T]>::sort_unstable);
     }
 }
 
-/// Sorts `items` by `compare`; equal ones may change places.
+/// [`quicksort`](fn@quicksort) in the order that `compare` gives.
+///
+/// ```
+/// let mut numbers = [5, -3, 8, 0];
+/// fj_algos::quicksort_by(&mut numbers, |a, b| b.cmp(a));
+/// assert_eq!(numbers, [8, 5, 0, -3]);
+/// ```
+#[inline]
 pub fn quicksort_by<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Ordering + Sync) {
-    items.sort_unstable_by(compare);
+    sort(items, &|a, b| compare(a, b).is_lt(), |leaf| leaf.sort_unstable_by(&compare));
 }
 
-/// Sorts `items` by `key`; those with equal keys may change places.
+/// [`quicksort`](fn@quicksort) in the order of the keys, which are computed for each comparison.
+///
+/// ```
+/// let mut words = ["three", "one", "four"];
+/// fj_algos::quicksort_by_key(&mut words, |word| word.len());
+/// assert_eq!(words, ["one", "four", "three"]);
+/// ```
+#[inline]
 pub fn quicksort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K + Sync) {
-    quicksort_by(items, |a, b| key(a).cmp(&key(b)));
+    sort(items, &|a, b| key(a) < key(b), |leaf| leaf.sort_unstable_by_key(&key));
+}
+
+#[inline]
+fn sort<T: Send>(
+    items: &mut [T],
+    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+    sort_serially: impl Fn(&mut [T]) + Sync,
+) {
+    if items.len() < nearly_sorted::MIN_LEN || size_of::<T>() == 0 {
+        sort_serially(items);
+    } else if !settle_if_presorted(items, is_less) {
+        nearly_sorted::sort(items, is_less, &|items| {
+            Splitting::of_shuffled(items.len(), is_less, &sort_serially).sort(items);
+        });
+    }
 }

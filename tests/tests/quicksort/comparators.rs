@@ -1,0 +1,152 @@
+//! Comparators that panic, lie, or work against the algorithm.
+
+use std::cmp::Ordering;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Mutex;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use fj_algos::{quicksort_by, select_nth_by};
+use fj_tests::{fail, panic_message, pool};
+
+use crate::patterns::pattern;
+
+/// Long enough for a partition in several pieces.
+const LEN: usize = 40_000;
+
+/// For each item: a small multiple of log n.
+const MAX_SORT_COMPARISONS: usize = 8 * LEN.ilog2() as usize;
+
+/// A value and its first position. The box makes a duplicated item a double free.
+type Item = (u64, Box<usize>);
+
+type Compare<'a, T> = &'a (dyn Fn(&T, &T) -> Ordering + Sync);
+
+fn sort<T: Send + Sync>(items: &mut [T], compare: Compare<'_, T>) {
+    quicksort_by(items, compare);
+}
+
+fn select<T: Send + Sync>(items: &mut [T], compare: Compare<'_, T>) {
+    select_nth_by(items, items.len() / 2, compare);
+}
+
+/// Runs `work` on items of a pattern, and checks that each is still there afterwards.
+fn assert_keeps_items(name: &str, work: impl FnOnce(&mut [Item]) + Send) {
+    let mut items: Vec<Item> = pattern(name, LEN).into_iter().zip((0..).map(Box::new)).collect();
+    pool(4).invoke(|| work(&mut items));
+    let mut seen = vec![false; LEN];
+    items.iter().for_each(|item| seen[*item.1] = true);
+    assert!(!seen.contains(&false), "{name}");
+}
+
+#[test]
+fn a_panic_at_any_stage_reaches_the_caller_and_loses_nothing() {
+    for (name, algorithm) in
+        [("random", sort as fn(&mut _, Compare<'_, _>)), ("strays", sort), ("few", select)]
+    {
+        let run = |items: &mut [Item], fatal: usize| {
+            let calls = AtomicUsize::new(0);
+            algorithm(items, &|a: &Item, b: &Item| {
+                if calls.fetch_add(1, Relaxed) == fatal {
+                    fail("comparator");
+                }
+                a.0.cmp(&b.0)
+            });
+            calls.into_inner()
+        };
+        let mut total = 0;
+        assert_keeps_items(name, |items| total = run(items, usize::MAX));
+        for fatal in [0, 30, 500, total / 20, total / 3, total / 3 * 2, total - 900, total - 1] {
+            assert_keeps_items(name, |items| {
+                assert_eq!(panic_message(|| run(items, fatal)), "comparator");
+            });
+        }
+    }
+}
+
+#[test]
+fn a_comparator_that_lies_loses_nothing() {
+    let liars: [Compare<'_, Item>; 5] = [
+        &|_, _| Ordering::Less,
+        &|_, _| Ordering::Greater,
+        &|a, b| if a.0 <= b.0 { Ordering::Less } else { Ordering::Greater },
+        &|a, b| ((*a.1 * 31 + *b.1 * 17) % 3).cmp(&1),
+        &|a, b| if (*a.1 + *b.1).is_multiple_of(61) { b.0.cmp(&a.0) } else { a.0.cmp(&b.0) },
+    ];
+    for liar in liars {
+        // std's algorithms may notice, and panic.
+        let survive = |algorithm: fn(&mut _, Compare<'_, _>), items: &mut [Item]| {
+            let calls = AtomicUsize::new(0);
+            let counted = |a: &Item, b: &Item| {
+                calls.fetch_add(1, Relaxed);
+                liar(a, b)
+            };
+            _ = catch_unwind(AssertUnwindSafe(|| algorithm(items, &counted)));
+            calls.into_inner()
+        };
+        for name in ["few", "strays"] {
+            assert_keeps_items(name, |items| {
+                assert!(survive(sort, items) < MAX_SORT_COMPARISONS * LEN)
+            });
+        }
+        assert_keeps_items("random", |items| _ = survive(select, &mut items[..5000]));
+    }
+}
+
+/// McIlroy's adversary: an item has no value until it must, and then the one that looks like a pivot
+/// gets the least value left.
+struct Adversary {
+    values: Vec<usize>,
+    next_value: usize,
+    suspect: usize,
+    comparisons: usize,
+}
+
+impl Adversary {
+    const UNDECIDED: usize = usize::MAX;
+
+    fn new() -> Self {
+        // Values that are decided beforehand keep the input from looking sorted.
+        let value = |random: u64| {
+            if random.is_multiple_of(2) { random as usize % 101 } else { Self::UNDECIDED }
+        };
+        let values = pattern("random", LEN).into_iter().map(value).collect();
+        Self { values, next_value: 101, suspect: 0, comparisons: 0 }
+    }
+
+    fn compare(&mut self, a: usize, b: usize) -> Ordering {
+        self.comparisons += 1;
+        if self.values[a] == Self::UNDECIDED && self.values[b] == Self::UNDECIDED {
+            self.values[if a == self.suspect { a } else { b }] = self.next_value;
+            self.next_value += 1;
+        }
+        if let Some(undecided) =
+            [a, b].into_iter().find(|&item| self.values[item] == Self::UNDECIDED)
+        {
+            self.suspect = undecided;
+        }
+        self.values[a].cmp(&self.values[b])
+    }
+}
+
+/// The values that the adversary gave out, in their final order, and the comparisons for each item.
+fn against_adversary(algorithm: fn(&mut [usize], Compare<'_, usize>)) -> (Vec<usize>, usize) {
+    let (mut items, adversary) = (Vec::from_iter(0..LEN), Mutex::new(Adversary::new()));
+    pool(4).invoke(|| algorithm(&mut items, &|&a, &b| adversary.lock().unwrap().compare(a, b)));
+    let Adversary { values, comparisons, .. } = adversary.into_inner().unwrap();
+    (items.into_iter().map(|item| values[item]).collect(), comparisons / LEN)
+}
+
+#[test]
+fn an_adversary_cannot_make_sorting_quadratic() {
+    let (values, comparisons) = against_adversary(sort);
+    assert!(values.is_sorted());
+    assert!((10..MAX_SORT_COMPARISONS).contains(&comparisons), "{comparisons} for each item");
+}
+
+#[test]
+fn an_adversary_cannot_make_selection_superlinear() {
+    let (values, comparisons) = against_adversary(select);
+    assert_eq!(values[LEN / 2], crate::patterns::sorted(&values)[LEN / 2]);
+    assert!(comparisons < 60, "{comparisons} for each item");
+}
