@@ -1,0 +1,35 @@
+//! Pools: their seats, their threads, and their life from `build` to termination.
+
+mod broadcast;
+mod builder;
+mod global;
+mod handle;
+mod idle;
+mod lanes;
+mod lifecycle;
+mod registry;
+mod roster;
+mod search;
+mod seats;
+mod size;
+mod stats;
+mod worker;
+
+pub use broadcast::{broadcast, build_staffed, spawn_broadcast};
+pub use builder::{BuildError, PoolBuilder, choose_global};
+pub(crate) use global::with_global;
+pub use handle::{Pool, Rejected};
+pub(crate) use registry::Registry;
+pub(crate) use search::Find;
+pub use search::{has_own_tasks, run_any_job};
+pub use size::MAX_THREADS;
+pub use stats::Stats;
+pub use worker::PoolThread;
+pub(crate) use worker::Worker;
+
+/// Each index below `count` once, beginning at `first` modulo `count`.
+#[inline]
+fn around(first: usize, count: usize) -> impl Iterator<Item = usize> {
+    let first = if first < count { first } else { first.checked_rem(count).unwrap_or(0) };
+    (first..first + count).map(move |index| if index < count { index } else { index - count })
+}

@@ -1,0 +1,224 @@
+//! How a worker with nothing to do finds work.
+
+use super::{Registry, around};
+use crate::steal::{Lane, Loot, Miss};
+use crate::sys::spin::Spin;
+use crate::sys::sync::Relaxed;
+use crate::task::Job;
+use crate::thread::{Admission, Presence, with_lane};
+use crossbeam_deque::Steal;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+/// A spinning worker looks at this many lanes at a time, so that a look costs the same, to it and
+/// to the lanes' owners, whatever the size of the pool.
+const NEARBY_LANES: usize = 8;
+
+/// A worker takes a submission after this many tasks of its own, so that tasks which keep
+/// spawning tasks starve nobody. Odd, so as not to fall in step with a program's pattern.
+const OWN_TASKS_PER_SUBMISSION: usize = 61;
+
+/// A spinning worker offers its core this often, in case a thread with work is waiting for it.
+const LOOKS_PER_YIELD: u32 = 8;
+
+#[derive(Clone, Copy)]
+pub(super) enum Reach {
+    Nearby,
+    Everywhere,
+}
+
+pub(super) struct Searcher<'pool> {
+    pool: &'pool Arc<Registry>,
+    seat: usize,
+    /// Where the last work was in sight, or else a random lane.
+    victim: usize,
+    random: fastrand::Rng,
+    /// Looks since the last find.
+    misses: u32,
+}
+
+pub(crate) enum Find {
+    Loot(Loot),
+    Job(Job),
+}
+
+impl Find {
+    pub(crate) fn run(self, presence: &Presence<'_>) {
+        match self {
+            Self::Loot(loot) => loot.run(presence, || ()),
+            Self::Job(job) => job.run(presence),
+        }
+    }
+}
+
+impl<'pool> Searcher<'pool> {
+    pub(super) fn new(pool: &'pool Arc<Registry>, index: usize) -> Self {
+        let random = fastrand::Rng::with_seed(index as u64);
+        Self { pool, seat: index, victim: 0, random, misses: 0 }
+    }
+
+    pub(super) fn let_others_run(&self) {
+        if self.misses.is_multiple_of(LOOKS_PER_YIELD) {
+            std::thread::yield_now();
+        }
+    }
+
+    /// Runs work if it can find some and a seat, and returns how long that took. The worker counts
+    /// as a searcher before and after.
+    pub(super) fn work(&mut self, reach: Reach) -> Result<Duration, Miss> {
+        let pool = self.pool;
+        let reach = match reach {
+            Reach::Nearby => NEARBY_LANES,
+            Reach::Everywhere => usize::MAX,
+        };
+        self.misses = self.misses.wrapping_add(1);
+        let has_work = |lane: &Lane| lane.may_have_frames() || lane.has_tasks();
+        match pool.lanes.starting_at(self.victim).take(reach).position(has_work) {
+            Some(offset) => self.victim = (self.victim + offset) % pool.lanes.count(),
+            None if pool.has_shared_tasks() => {}
+            None => {
+                self.move_on();
+                return Err(Miss::Nothing);
+            }
+        }
+        let seat = pool.seats.try_take(self.seat);
+        let borrowed = || (!pool.calls.is_empty()).then(|| pool.seats.try_borrow(self.seat))?;
+        let work = |presence: &Presence<'_>| {
+            let find = match seat {
+                Some(_) => find(presence, self.victim, reach)?,
+                None => Find::Job(pool.calls.pop().ok_or(Miss::Soon)?),
+            };
+            Ok(self.run(presence, find, seat.is_some()))
+        };
+        let admission = Admission::Seated(seat.or_else(borrowed).ok_or(Miss::Soon)?);
+        let outcome = Presence::enter(pool, admission, work);
+        match outcome {
+            Ok(_) => self.misses = 0,
+            // A frame that is ageing is worth a second look, but not all our attention.
+            Err(Miss::Soon) if !self.misses.is_multiple_of(LOOKS_PER_YIELD) => {}
+            Err(_) => self.move_on(),
+        }
+        outcome
+    }
+
+    fn move_on(&mut self) {
+        self.victim = self.random.usize(..self.pool.lanes.count().max(1));
+    }
+
+    fn run(&self, presence: &Presence<'_>, find: Find, may_stay: bool) -> Duration {
+        let pool = self.pool;
+        pool.roster.stop_searching();
+        pool.wake_helper();
+        if self.misses <= LOOKS_PER_YIELD && matches!(find, Find::Loot(_)) {
+            // Work that came this easily is plentiful, so wake-ups should spread as a tree.
+            pool.wake_another();
+        }
+        let started = Instant::now();
+        match find {
+            // Searching before the victim returns spares it a search for a watcher.
+            Find::Loot(loot) => loot.run(presence, || pool.roster.start_searching()),
+            Find::Job(job) => {
+                job.run(presence);
+                if may_stay {
+                    run_more_tasks(presence, self.victim);
+                }
+                pool.roster.start_searching();
+            }
+        }
+        started.elapsed()
+    }
+}
+
+/// Runs tasks for as long as they are at hand and nobody has a better claim on this thread.
+fn run_more_tasks(presence: &Presence<'_>, first_queue: usize) {
+    let pool = presence.pool;
+    for turn in 1.. {
+        let is_needed =
+            pool.seats.are_awaited() || !pool.calls.is_empty() || super::Worker::has_mail();
+        if is_needed || !presence.is_seated() {
+            return;
+        }
+        let submission = || take_submission(presence, first_queue + turn);
+        let fair = (turn % OWN_TASKS_PER_SUBMISSION == 0).then(submission).flatten();
+        match fair.or_else(|| take_own_task(presence)).or_else(submission) {
+            Some(job) => job.run(presence),
+            None => return,
+        }
+    }
+}
+
+/// Looks in the shared queues and at `reach` lanes from `victim` on. Work that somebody waits for
+/// comes first.
+pub(super) fn find(presence: &Presence<'_>, victim: usize, reach: usize) -> Result<Find, Miss> {
+    let pool = presence.pool;
+    let lanes = || pool.lanes.starting_at(victim).take(reach);
+    if let Some(call) = pool.calls.pop() {
+        return Ok(Find::Job(call));
+    }
+    let mut miss = Miss::Nothing;
+    for lane in lanes() {
+        match lane.steal(presence) {
+            Ok(loot) => return Ok(Find::Loot(loot)),
+            Err(reason) => miss = miss.max(reason),
+        }
+    }
+    if let Some(job) = take_own_task(presence).or_else(|| take_submission(presence, victim)) {
+        return Ok(Find::Job(job));
+    }
+    for lane in lanes().filter(|lane| lane.has_tasks()) {
+        match lane.forks.steal().or_else(|| presence.lane.spawns().refill_from(&lane.spawns)) {
+            Steal::Success(job) => {
+                presence.lane.shared().steals.fetch_add(1, Relaxed);
+                return Ok(Find::Job(job));
+            }
+            Steal::Retry => miss = miss.max(Miss::Soon),
+            Steal::Empty => {}
+        }
+    }
+    Err(miss)
+}
+
+fn take_own_task(presence: &Presence<'_>) -> Option<Job> {
+    presence.lane.forks().pop().or_else(|| presence.lane.spawns().pop())
+}
+
+fn take_submission(presence: &Presence<'_>, first: usize) -> Option<Job> {
+    let (queues, own) = (&presence.pool.submissions, presence.lane.spawns());
+    let job = around(first, queues.len()).find_map(|queue| queues[queue].pop_batch(own))?;
+    // The rest of the batch was out of sight for a moment.
+    presence.announce_task();
+    Some(job)
+}
+
+/// Runs one piece of the current pool's work, awaited or not, and says whether there was one.
+/// With `own_only`, it is one that this thread queued. Returns `None` outside a pool.
+pub fn run_any_job(own_only: bool) -> Option<bool> {
+    Presence::with(|presence| {
+        let presence = presence?;
+        let had_mail = super::Worker::has_mail();
+        super::Worker::serve_mail();
+        presence.lane.start_fencing();
+        let look = || match take_own_task(presence) {
+            Some(job) => Ok(Find::Job(job)),
+            None if own_only => presence.lane.shared().steal(presence).map(Find::Loot),
+            None => find(presence, presence.lane.index, usize::MAX),
+        };
+        let mut spin = Spin::glance();
+        while !had_mail && presence.try_sit() {
+            match look() {
+                Ok(find) => {
+                    find.run(presence);
+                    return Some(true);
+                }
+                Err(Miss::Soon) if spin.pause(|| false) => {}
+                Err(_) => break,
+            }
+        }
+        Some(had_mail)
+    })
+}
+
+/// Whether this thread has queued work that has not started. Returns `None` outside a pool.
+pub fn has_own_tasks() -> Option<bool> {
+    with_lane(|lane| lane.map(|lane| lane.shared().has_tasks() || lane.shared().may_have_frames()))
+}

@@ -1,0 +1,107 @@
+//! What a pool's queues hold, and how it is run.
+
+use super::cell::{Claim, Kind, TaskRef};
+use super::thunk::Thunk;
+use crate::pool::Registry;
+use crate::thread::{Context, Presence};
+use crate::unwind::{self, Payload};
+use std::sync::Arc;
+
+pub(crate) enum Job {
+    /// A detached task with no handle, which therefore needs no state.
+    Bare(Thunk<()>),
+    Task(TaskRef),
+}
+
+impl Job {
+    #[inline]
+    pub(crate) fn bare(work: impl FnOnce() + Send + 'static) -> Self {
+        Self::Bare(Thunk::new(|()| work()))
+    }
+
+    /// Whether somebody has already run or cancelled the task.
+    pub(super) fn is_dead(&self) -> bool {
+        matches!(self, Self::Task(task) if task.is_claimed())
+    }
+
+    pub(crate) fn is_detached(&self) -> bool {
+        !matches!(self, Self::Task(task) if task.kind() != Kind::Detached)
+    }
+
+    /// Whether this is a fork made by the work of `ancestor`.
+    pub(super) fn descends_from(&self, ancestor: &TaskRef) -> bool {
+        matches!(self, Self::Task(task) if task.origin().is_some_and(|it| it.is_within(ancestor)))
+    }
+
+    pub(crate) fn cancel(self) {
+        match self {
+            Self::Bare(work) => unwind::discard(work),
+            Self::Task(task) => _ = task.request_cancel(),
+        }
+    }
+
+    /// Runs the job, unless a limit defers it. Never unwinds.
+    #[inline]
+    pub(crate) fn run(self, presence: &Presence<'_>) {
+        let unheard = match self {
+            job if presence.pool.is_stopped() && job.is_detached() => return job.cancel(),
+            // Only `yield_now` runs one of these inside other work, whose context it must not get.
+            Self::Bare(work) if Context::with(|context| context.is_some()) => presence
+                .run_strand(&presence.lane.new_strand(None), || {
+                    unwind::catch(|| work.call(())).err()
+                }),
+            Self::Bare(work) => unwind::catch(|| work.call(())).err(),
+            Self::Task(task) => {
+                // A call uses the permits of the thread that waits for it.
+                let limited = task.origin().filter(|_| task.kind() == Kind::Fork);
+                match Context::permit(limited.map(Arc::as_ref)) {
+                    Ok(_permit) => task.run(presence),
+                    Err(limit) => return limit.defer(task),
+                }
+            }
+        };
+        report(presence.pool, unheard);
+    }
+}
+
+pub(super) fn report(pool: &Registry, unheard: Option<Payload>) {
+    if let Some(payload) = unheard {
+        Registry::report_panic(Some(pool), payload);
+    }
+}
+
+impl TaskRef {
+    /// Runs the task, unless another thread has claimed it. Returns its panic if nobody will.
+    pub(crate) fn run(&self, presence: &Presence<'_>) -> Option<Payload> {
+        self.claim().and_then(|claim| self.run_claimed(claim, presence))
+    }
+
+    fn run_claimed(&self, claim: Claim<'_>, presence: &Presence<'_>) -> Option<Payload> {
+        if self.is_taken() && !self.is_cancelled() {
+            // With no handle, nobody can cancel the task or wait for it.
+            let strand = presence.lane.new_strand(self.origin().cloned());
+            return presence.run_strand(&strand, || claim.finish(true));
+        }
+        let context = Context::new(self.origin().map(Arc::as_ref), Arc::downgrade(presence.pool));
+        let strand = presence.lane.new_strand(Some(Arc::new(context.within(self.clone()))));
+        presence.run_strand(&strand, || {
+            self.links(|links| links.runner = Some(Arc::clone(&strand)));
+            claim.finish(true)
+        })
+    }
+
+    /// Returns whether the task will never start.
+    pub(super) fn request_cancel(&self) -> bool {
+        let (skipped, claim) = self.cancel();
+        // A cancelled outcome holds no panic.
+        drop(claim.map(|claim| claim.finish(false)));
+        skipped
+    }
+
+    /// Puts a fork that a limit had deferred back in its pool's queue.
+    pub(crate) fn requeue(self) {
+        if let Some(pool) = self.origin().and_then(|origin| origin.pool.upgrade()) {
+            pool.inject(Job::Task(self));
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! What a thread knows about the work that it is running.
+
+mod context;
+mod limit;
+mod local;
+mod presence;
+
+pub(crate) use context::Context;
+pub use context::is_cancelled;
+pub(crate) use limit::Permit;
+pub use limit::{limit, width};
+pub(crate) use local::{Hints, with_lane, with_worker, work_as};
+pub(crate) use presence::{Admission, Presence};
+pub use presence::{blocking, current_num_threads, current_thread_index};
