@@ -1,4 +1,4 @@
-//! Merge sort proper: std sorts the leaves, and those that are not yet in order are merged.
+//! Merge sort proper. std sorts the leaves, unless they are nearly sorted; then the runs are merged.
 
 use fj_core::plumbing::width;
 
@@ -13,6 +13,12 @@ const MAX_LEAF_LEN: usize = 1 << 18;
 /// Spare leaves let the other threads make up for one that is slow.
 const LEAVES_PER_THREAD: usize = 2;
 
+/// std ignores runs that are shorter than the root of the length, but merging them pays from here.
+const MIN_MEAN_RUN_LEN: usize = 16;
+
+/// A chance cluster of this many descents at a leaf's start does not count against it.
+const GRACE_DESCENTS: usize = 16;
+
 /// Stretches of the input that [`has_long_runs`] looks at, and the most items in each.
 const PROBES: usize = 16;
 const MAX_PROBE_LEN: usize = 1024;
@@ -23,17 +29,38 @@ pub(super) fn sort_by_merging<T: Send>(
     is_less: &(impl Fn(&T, &T) -> bool + Sync),
 ) {
     let leaf_len = leaf_len(items.len());
-    for_each_block(&mut *items, leaf_len, sort_leaf);
-    let leaf_starts = (leaf_len..items.len()).step_by(leaf_len);
-    let descents: Vec<usize> =
-        leaf_starts.filter(|&at| is_less(&items[at], &items[at - 1])).collect();
+    for_each_block(&mut *items, leaf_len, |leaf| match sparse_descents(leaf, is_less) {
+        Some(descents) => merge_runs(leaf, &descents, is_less),
+        None => sort_leaf(leaf),
+    });
+    let mut descents: Vec<usize> = (leaf_len..items.len()).step_by(leaf_len).collect();
+    descents.retain(|&at| is_less(&items[at], &items[at - 1]));
+    merge_runs(items, &descents, is_less);
+}
+
+/// Merges the sorted runs that lie between `descents`.
+fn merge_runs<T: Send>(
+    items: &mut [T],
+    descents: &[usize],
+    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+) {
     if !descents.is_empty() {
         Run::lend(items, |run| {
-            run.reduce_pieces(&descents, &|sorted| sorted, &|left, right| {
-                left.merge(right, is_less)
-            })
+            run.reduce_pieces(descents, &|sorted| sorted, &|left, right| left.merge(right, is_less))
         });
     }
+}
+
+/// The positions of the items that are less than the one before, unless they come thick and fast.
+fn sparse_descents<T>(items: &[T], is_less: &impl Fn(&T, &T) -> bool) -> Option<Vec<usize>> {
+    let mut descents = Vec::new();
+    for at in (1..items.len()).filter(|&at| is_less(&items[at], &items[at - 1])) {
+        if descents.len() > GRACE_DESCENTS + at / MIN_MEAN_RUN_LEN {
+            return None;
+        }
+        descents.push(at);
+    }
+    Some(descents)
 }
 
 /// The leaves number a power of four: each level of merges changes sides, and an even number of

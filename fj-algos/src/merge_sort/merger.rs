@@ -93,40 +93,45 @@ impl<'a, T> Merger<'a, T> {
         )
     }
 
+    /// Each step waits for the comparison before it, so this works from both ends at once, and the
+    /// processor overlaps the two.
     fn run_serially(self, is_less: &impl Fn(&T, &T) -> bool) {
         // A local, unlike an argument, can live in registers.
         let mut merger = Self { ..*ManuallyDrop::new(self) };
         loop {
-            let (left, right) = merger.runs();
-            let shorter = left.len().min(right.len());
-            if shorter == 0 {
-                return;
-            }
-            let goes_first = |item: &T| !is_less(&right[0], item);
-            if left.get(STRIDE).is_some_and(goes_first) {
-                let count = streak(left, goes_first);
-                // SAFETY: a streak is no longer than its run, and `out` has room for both runs.
-                unsafe { merger.left.move_front(count, &mut merger.out) };
-                continue;
-            }
-            let goes_first = |item: &T| is_less(item, &left[0]);
-            if right.get(STRIDE).is_some_and(goes_first) {
-                let count = streak(right, goes_first);
-                // SAFETY: as above.
-                unsafe { merger.right.move_front(count, &mut merger.out) };
-                continue;
-            }
-            // The two ends do not depend on each other, so the processor overlaps their steps.
-            for _ in 0..STRIDE.min(shorter / 2) {
-                // SAFETY: a step takes one item, so neither run is empty before any of them.
-                unsafe {
-                    merger.move_least(is_less);
-                    merger.move_greatest(is_less);
+            match merger.skip_streaks(is_less) {
+                0 => return,
+                // SAFETY: neither run is empty.
+                1 => unsafe { merger.move_least(is_less) },
+                shorter => {
+                    for _ in 0..STRIDE.min(shorter / 2) {
+                        // SAFETY: a step takes one item, so neither run is empty before any of them.
+                        unsafe {
+                            merger.move_least(is_less);
+                            merger.move_greatest(is_less);
+                        }
+                    }
                 }
             }
-            if shorter == 1 {
-                // SAFETY: neither run is empty.
-                unsafe { merger.move_least(is_less) };
+        }
+    }
+
+    /// Moves long streaks from either run at once, and returns the length of the shorter run.
+    #[inline(always)]
+    fn skip_streaks(&mut self, is_less: &impl Fn(&T, &T) -> bool) -> usize {
+        loop {
+            let (left, right) = self.runs();
+            let (Some(left_first), Some(right_first)) = (left.first(), right.first()) else {
+                return 0;
+            };
+            if let Some(count) = streak(left, |item| !is_less(right_first, item)) {
+                // SAFETY: a streak is no longer than its run, and `out` has room for both runs.
+                unsafe { self.left.move_front(count, &mut self.out) };
+            } else if let Some(count) = streak(right, |item| is_less(item, left_first)) {
+                // SAFETY: as above.
+                unsafe { self.right.move_front(count, &mut self.out) };
+            } else {
+                return left.len().min(right.len());
             }
         }
     }
@@ -215,13 +220,17 @@ pub(super) fn first_half<T>(
     (low, half - low)
 }
 
-/// How many items at the front of `run` go first, given that the one at [`STRIDE`] does.
-fn streak<T>(run: &[T], goes_first: impl Fn(&T) -> bool) -> usize {
+/// How many items at the front of `run` go first, if that is more than [`STRIDE`].
+#[inline(always)]
+fn streak<T>(run: &[T], goes_first: impl Fn(&T) -> bool) -> Option<usize> {
+    if !goes_first(run.get(STRIDE)?) {
+        return None;
+    }
     let mut known = STRIDE + 1;
     while run.get(2 * known).is_some_and(&goes_first) {
         known = 2 * known + 1;
     }
-    known + run[known..run.len().min(2 * known)].partition_point(goes_first)
+    Some(known + run[known..run.len().min(2 * known)].partition_point(goes_first))
 }
 
 /// The slots from `start` up to `end`, in one allocation.

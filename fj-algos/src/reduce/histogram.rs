@@ -10,17 +10,17 @@ use fj_core::plumbing::{Claims, Divisible, divide, width};
 
 use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block, reduce_blocks};
 use crate::sink::map_blocks;
-use crate::vectorized::vectorized;
 
 /// A table this small is cheaper to make than a steal is, however short the input.
 const SMALL_TABLE_LEN: usize = 4096;
 
-/// Neighbouring items count into different copies of a counter, so that an increment does not wait
-/// for the one before.
+/// With few buckets an increment often waits for the one before. Neighbouring items then count into
+/// different copies of each counter.
+const FEW_BUCKETS: usize = 64;
 const COPIES: usize = 4;
 
-/// Buckets are found this many at a time, in a loop of their own that the compiler can vectorise.
-const BATCH_LEN: usize = 16;
+/// Items in one turn of the counting loop, whose own upkeep would otherwise cost as much as a count.
+const UNROLL: usize = 8;
 
 /// How many items fall in each of `buckets` buckets, where `bucket_of` gives an item's bucket.
 ///
@@ -42,9 +42,7 @@ pub fn histogram<T: Sync>(
     if buckets > SMALL_TABLE_LEN && width() > 1 && buckets > items.len() / width() {
         return count_in_shared_table(items, buckets, &bucket_of);
     }
-    // Copies pay once the input outweighs them, and only while they fit the first-level cache.
-    let has_copies = buckets <= SMALL_TABLE_LEN / COPIES && items.len() >= 16 * COPIES * buckets;
-    let count = |items| match has_copies {
+    let count = |items| match buckets <= FEW_BUCKETS {
         true => count_in_own_tables::<COPIES, T>(items, buckets, &bucket_of),
         false => count_in_own_tables::<1, T>(items, buckets, &bucket_of),
     };
@@ -60,34 +58,25 @@ fn count_in_own_tables<const N: usize, T: Sync>(
     let count_run = |mut run: Claims<'_, Uncounted<'_, T>>| {
         let mut table = vec![[0; N]; buckets];
         while let Some(Uncounted(block)) = run.next_block() {
-            vectorized(
-                #[inline(always)]
-                || count(block, &mut table, bucket_of),
-            );
+            count(block, &mut table, bucket_of);
         }
         map_blocks(&table[..], block_len::<usize>(), |table, counts| {
             counts.extend(table.iter().map(|copies| copies.iter().sum::<u32>() as usize));
         })
     };
     let block_len = (items.len() / (16 * width())).clamp(1, CLOSURE_BLOCK_LEN);
-    divide(Uncounted(items), block_len.next_multiple_of(BATCH_LEN), count_run, add_tables)
+    divide(Uncounted(items), block_len.next_multiple_of(UNROLL), count_run, add_tables)
 }
 
-#[inline(always)]
 fn count<const N: usize, T>(items: &[T], table: &mut [[u32; N]], bucket_of: &impl Fn(&T) -> usize) {
     let buckets = table.len();
-    let mut tally = |copy: usize, bucket: usize| {
-        table.get_mut(bucket).unwrap_or_else(|| out_of_range(bucket, buckets))[copy % N] += 1;
+    let mut tally = |(position, item): (usize, &T)| {
+        let bucket = bucket_of(item);
+        table.get_mut(bucket).unwrap_or_else(|| out_of_range(bucket, buckets))[position % N] += 1;
     };
-    let (batches, rest) = items.as_chunks::<BATCH_LEN>();
-    for batch in batches {
-        let mut found = [0; BATCH_LEN];
-        found.iter_mut().zip(batch).for_each(|(bucket, item)| *bucket = bucket_of(item));
-        for (copy, bucket) in found.into_iter().enumerate() {
-            tally(copy, bucket);
-        }
-    }
-    rest.iter().for_each(|item| tally(0, bucket_of(item)));
+    let (turns, rest) = items.as_chunks::<UNROLL>();
+    turns.iter().for_each(|turn| turn.iter().enumerate().for_each(&mut tally));
+    rest.iter().enumerate().for_each(tally);
 }
 
 fn add_tables(mut totals: Vec<usize>, counts: Vec<usize>) -> Vec<usize> {
