@@ -11,7 +11,7 @@ pub type FilterMap<I, F> = Staged<I, Sift<Call<F>>>;
 #[derive(Clone)]
 pub struct Keep<P>(pub(crate) P);
 
-impl<T: Send, P: Fn(&T) -> bool + Send + Sync> Step<T> for Keep<P> {
+impl<T, P: Fn(&T) -> bool + Send + Sync> Step<T> for Keep<P> {
     type Out = Option<T>;
     type Own = ();
 

@@ -1,3 +1,4 @@
+use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{iter, mem};
@@ -33,45 +34,108 @@ where
     type Item = U;
 
     fn drive<C: Consumer<U>>(self, consumer: &C, run: RunOf<C, U>, place: Place) -> RunOf<C, U> {
-        let stage = Folding { identity: self.identity, op: self.op, has_yielded: false.into() };
-        let run = drive_through(self.base, &stage, consumer, run, place);
-        if stage.has_yielded.into_inner() {
-            return run;
-        }
-        // As in a serial fold, no items give the identity.
-        run.advance(consumer, place, |state| {
-            consumer.feed(state, iter::once(stage.identity.make()))
-        })
+        drive_fold(self.base, Total { identity: self.identity, op: self.op }, consumer, run, place)
     }
 }
 
-struct Folding<ID, F> {
+/// A way to fold items `T`.
+pub(super) trait Folder<T>: Sync {
+    type Total: Send;
+
+    fn start(&self) -> Self::Total;
+
+    /// Takes in `items`, or breaks with a total that must take in no more.
+    fn fold(
+        &self,
+        total: Self::Total,
+        items: impl Iterator<Item = T>,
+    ) -> ControlFlow<Self::Total, Self::Total>;
+}
+
+struct Total<ID, F> {
     identity: ID,
     op: F,
+}
+
+impl<T, U: Send, ID: Seed<Value = U>, F: Fn(U, T) -> U + Sync> Folder<T> for Total<ID, F> {
+    type Total = U;
+
+    fn start(&self) -> U {
+        self.identity.make()
+    }
+
+    #[inline(always)]
+    fn fold(&self, total: U, items: impl Iterator<Item = T>) -> ControlFlow<U, U> {
+        ControlFlow::Continue(items.fold(total, &self.op))
+    }
+}
+
+/// Feeds `consumer` a total for each run of `base`.
+pub(super) fn drive_fold<I: ParallelIterator, F: Folder<I::Item>, C: Consumer<F::Total>>(
+    base: I,
+    folder: F,
+    consumer: &C,
+    run: RunOf<C, F::Total>,
+    place: Place,
+) -> RunOf<C, F::Total> {
+    let stage = Folding { folder, has_yielded: AtomicBool::new(false) };
+    let run = drive_through(base, &stage, consumer, run, place);
+    if stage.has_yielded.into_inner() {
+        return run;
+    }
+    // As in a serial fold, no items give the identity.
+    run.advance(consumer, place, |state| consumer.feed(state, iter::once(stage.folder.start())))
+}
+
+struct Folding<F> {
+    folder: F,
     has_yielded: AtomicBool,
 }
 
-impl<T, U: Send, ID: Seed<Value = U>, F: Fn(U, T) -> U + Sync> Stage<T> for Folding<ID, F> {
-    type Out = U;
-    type Own = Option<U>;
-    const VECTORIZE: bool = !mem::needs_drop::<U>();
+/// A run's total, and whether the run has ended in a failure.
+type Progress<U> = (Option<U>, bool);
+
+impl<T, F: Folder<T>> Stage<T> for Folding<F> {
+    type Out = F::Total;
+    type Own = Progress<F::Total>;
+    const VECTORIZE: bool = !mem::needs_drop::<F::Total>();
 
     #[inline(always)]
-    fn feed<C: Consumer<U>>(
+    fn feed<C: Consumer<F::Total>>(
         &self,
-        total: &mut Option<U>,
-        _: &C,
+        own: &mut Self::Own,
+        next: &C,
         state: C::State,
         items: impl Iterator<Item = T>,
     ) -> C::State {
-        let so_far = total.take().unwrap_or_else(|| self.identity.make());
-        *total = Some(items.fold(so_far, &self.op));
-        state
+        let so_far = own.0.take().unwrap_or_else(|| self.folder.start());
+        match self.folder.fold(so_far, items) {
+            ControlFlow::Continue(total) => {
+                own.0 = Some(total);
+                state
+            }
+            // The consumer must see a failure at once, to stop the other threads.
+            ControlFlow::Break(failure) => {
+                *own = (Some(failure), true);
+                self.flush(own, next, state)
+            }
+        }
     }
 
-    fn flush<C: Consumer<U>>(&self, total: &mut Option<U>, next: &C, state: C::State) -> C::State {
+    #[inline]
+    fn flush<C: Consumer<F::Total>>(
+        &self,
+        (total, _): &mut Self::Own,
+        next: &C,
+        state: C::State,
+    ) -> C::State {
         let Some(total) = total.take() else { return state };
         self.has_yielded.store(true, Relaxed);
         next.feed(state, iter::once(total))
+    }
+
+    #[inline(always)]
+    fn is_done(&self, &(_, has_failed): &Self::Own) -> bool {
+        has_failed
     }
 }

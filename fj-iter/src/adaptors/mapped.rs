@@ -6,7 +6,7 @@ use crate::{IndexedParallelIterator, ParallelIterator};
 /// What an adaptor does to one item.
 pub trait Step<T>: Send + Sync {
     /// What the item becomes.
-    type Out: Send;
+    type Out;
     /// What a thread keeps from one item to the next.
     type Own: Default;
 
@@ -45,7 +45,7 @@ impl<I, S> Mapped<I, S> {
     }
 }
 
-impl<I: ParallelIterator, S: Step<I::Item>> ParallelIterator for Mapped<I, S> {
+impl<I: ParallelIterator, S: Step<I::Item, Out: Send>> ParallelIterator for Mapped<I, S> {
     type Item = S::Out;
     const INDEXED: bool = I::INDEXED;
 
@@ -68,7 +68,9 @@ impl<I: ParallelIterator, S: Step<I::Item>> ParallelIterator for Mapped<I, S> {
     }
 }
 
-impl<I: IndexedParallelIterator, S: Step<I::Item>> IndexedParallelIterator for Mapped<I, S> {
+impl<I: IndexedParallelIterator, S: Step<I::Item, Out: Send>> IndexedParallelIterator
+    for Mapped<I, S>
+{
     fn len(&self) -> usize {
         self.base.len()
     }
@@ -76,7 +78,7 @@ impl<I: IndexedParallelIterator, S: Step<I::Item>> IndexedParallelIterator for M
 
 struct Each<S>(S);
 
-impl<T, S: Step<T>> Stage<T> for Each<S> {
+impl<T, S: Step<T, Out: Send>> Stage<T> for Each<S> {
     type Out = S::Out;
     type Own = S::Own;
     const VECTORIZE: bool = !std::mem::needs_drop::<S::Out>();

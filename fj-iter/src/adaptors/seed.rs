@@ -9,6 +9,12 @@ pub trait Seed: Send + Sync {
 
     /// A new value.
     fn make(&self) -> Self::Value;
+
+    /// The same for a thread that needs many, and so keeps a `cache`.
+    #[inline]
+    fn make_again(&self, _cache: &mut Option<Self::Value>) -> Self::Value {
+        self.make()
+    }
 }
 
 impl<T, F: Fn() -> T + Send + Sync> Seed for F {
@@ -48,5 +54,10 @@ impl<T: Clone + Send> Seed for Template<T> {
 
     fn make(&self) -> T {
         self.copy()
+    }
+
+    #[inline]
+    fn make_again(&self, cache: &mut Option<T>) -> T {
+        cache.get_or_insert_with(|| self.copy()).clone()
     }
 }

@@ -8,8 +8,8 @@ use crate::plumbing::{Consumer, Place, RunOf, Stage, drive_through};
 #[derive(Clone)]
 #[must_use = "parallel iterators do nothing until they are consumed"]
 pub struct Staged<I, S> {
-    pub(super) base: I,
-    pub(super) stage: S,
+    base: I,
+    stage: S,
 }
 
 debug_by_base!(Staged<I, S>);

@@ -5,7 +5,7 @@ use fj_core::plumbing::{Claims, Divisible, width};
 use super::frame::share;
 use super::vectorize::vectorize;
 use super::{BLOCKS_PER_THREAD, pieces, turns};
-use crate::plumbing::{Consumer, Feed, Place, RunOf};
+use crate::plumbing::{Consumer, Feed, Place, RunOf, unnumbered};
 
 /// Entering a vector loop costs more than it saves on fewer items, so they are claimed one by one.
 const MIN_BLOCK: usize = 16;
@@ -30,7 +30,7 @@ pub fn drive_feed<F: Feed, C: Consumer<F::Item>>(
         drive_blocks(feed, consumer, run, place)
     } else if place.is_coarse && feed.size() <= SHORT_INNER_LOOP {
         let mut own = F::State::default();
-        run.advance(consumer, place, |state| consumer.feed(state, feed.items(&mut own)))
+        run.advance(consumer, place, |state| consumer.feed(state, unnumbered(feed.items(&mut own))))
     } else {
         drive_blocks(feed, consumer, run, place)
     }

@@ -28,12 +28,9 @@ pub(crate) fn fork<T, C: Consumer<T>>(
         || {
             let home = callers.get().filter(|(_, has_left_ended)| has_left_ended.get());
             let run = home.map_or(Run::new(), |(run, _)| run.take());
-            let was_open = run.open.is_some();
-            let run = if run.is_done(fuse) { run } else { fuse.guard(|| right(run, right_place)) };
+            let run = fuse.guard(|| right(run, right_place));
             let Some((home, _)) = home else { return run.close(fuse) };
-            // A state that was started here has the rank of the right half, which would be wrong
-            // for whatever reuses `place` next.
-            home.set(if was_open { run } else { run.closed(fuse) });
+            home.set(run);
             None
         },
     );

@@ -19,7 +19,8 @@ pub(super) fn drive<F: Feed, C: Consumer<F::Item>>(
     let count = wanted.min(len / grain.min).max(1);
     let (short_len, longer) = (len / count, len % count);
     let place_of = move |piece: usize| place.part(piece * short_len + piece.min(longer), len);
-    share(Pieces { feed, count, short_len, longer }, 1, consumer, run, |mut claims, mut run| {
+    share(Pieces { feed, count, short_len, longer }, 1, consumer, run, |mut claims, run| {
+        let mut run = run.advance(consumer, place_of(claims.start()), |state| state);
         vectorize(
             #[inline(always)]
             move || {

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use fj_core::plumbing::width;
 
 use super::{BLOCKS_PER_THREAD, fork, turns};
-use crate::plumbing::{Consumer, Fuse, Place, RunOf};
+use crate::plumbing::{Consumer, Fuse, Place, RunOf, feed_until_done};
 
 /// A sequence that can be halved, though not at a chosen index.
 pub trait Splittable: Send + Sized {
@@ -36,7 +36,7 @@ pub fn drive_split<S: Splittable, C: Consumer<S::Item>>(
             consumer,
             run,
             place,
-            |leaf, (), state| feed_leaf(leaf, consumer, state),
+            |leaf, (), state| feed_until_done(consumer, state, leaf.into_items()),
         )
     } else {
         let fuse = &Fuse { next: consumer, blown: &AtomicBool::new(false) };
@@ -59,7 +59,9 @@ fn halve<S: Splittable, C: Consumer<S::Item>>(
     let half = |source| move |run, place| halve(source, depth - 1, fuse, run, place);
     match if depth == 0 { (source, None) } else { source.split() } {
         (front, Some(back)) => fork(fuse, run, place, half(front), half(back)),
-        (leaf, None) => run.advance(fuse, place, |state| feed_leaf(leaf, fuse, state)),
+        (leaf, None) => {
+            run.advance(fuse, place, |state| feed_until_done(fuse, state, leaf.into_items()))
+        }
     }
 }
 
@@ -76,21 +78,4 @@ fn leaves_in_order<S: Splittable>(source: S, depth: u32) -> impl Iterator<Item =
         }
         Some(front)
     })
-}
-
-/// Feeds all of `leaf` on this thread, and looks between blocks whether to stop.
-fn feed_leaf<S: Splittable, C: Consumer<S::Item>>(
-    leaf: S,
-    consumer: &C,
-    mut state: C::State,
-) -> C::State {
-    let mut items = leaf.into_items();
-    loop {
-        let mut taken = 0;
-        let block = items.by_ref().take(C::PACE.max_block).inspect(|_| taken += 1);
-        state = consumer.feed(state, block);
-        if taken < C::PACE.max_block || consumer.is_done(&state) {
-            return state;
-        }
-    }
 }

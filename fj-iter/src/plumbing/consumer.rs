@@ -62,6 +62,10 @@ pub trait Consumer<T>: Sync {
         self.feed(state, slots.flatten())
     }
 
+    /// Tells a state that its next items, which follow its last, lie at `place`.
+    #[inline(always)]
+    fn resume(&self, _state: &mut Self::State, _place: Place) {}
+
     /// Whether `state` wants no more items. Drivers ask before each block.
     #[inline(always)]
     fn is_done(&self, _state: &Self::State) -> bool {
@@ -112,4 +116,27 @@ impl Pace {
 #[inline]
 pub fn consume<I: ParallelIterator, C: Consumer<I::Item>>(iter: I, consumer: &C) -> C::Output {
     iter.drive(consumer, Run::new(), Place::ROOT).into_output(consumer)
+}
+
+/// Feeds all of `items`, which may never end, and looks between blocks whether to stop.
+pub(crate) fn feed_until_done<T, C: Consumer<T>>(
+    consumer: &C,
+    mut state: C::State,
+    mut items: impl Iterator<Item = T>,
+) -> C::State {
+    loop {
+        let mut taken = 0;
+        let block = items.by_ref().take(C::PACE.max_block).inspect(|_| taken += 1);
+        state = consumer.feed(state, unnumbered(block));
+        if taken < C::PACE.max_block || consumer.is_done(&state) {
+            return state;
+        }
+    }
+}
+
+/// Hides the length of items that have no fixed positions in the loop, so that a reduction folds
+/// them rather than fitting each into its tree.
+#[inline(always)]
+pub(crate) fn unnumbered<I: Iterator>(items: I) -> impl Iterator<Item = I::Item> {
+    items.filter(|_| true)
 }

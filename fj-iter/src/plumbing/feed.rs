@@ -18,6 +18,8 @@ pub trait Feed: Send + Sized {
     type State: Default;
     /// Whether [`grain`](Self::grain) may be other than [`Grain::ANY`].
     const GRAINED: bool = false;
+    /// Whether making an item runs none of the user's closures, so that skipping it changes nothing.
+    const PURE: bool = false;
 
     /// How many items are left.
     fn size(&self) -> usize;
@@ -25,6 +27,13 @@ pub trait Feed: Send + Sized {
     /// Removes and returns the first `count` items, where `count <= self.size()`. It calls no
     /// closure of the user's.
     fn cut_front(&mut self, count: usize) -> Self;
+
+    /// Removes and returns the last `count` items, where `count <= self.size()`.
+    #[inline]
+    fn cut_back(&mut self, count: usize) -> Self {
+        let front = self.cut_front(self.size() - count);
+        std::mem::replace(self, front)
+    }
 
     /// The items, serially.
     fn items(self, state: &mut Self::State) -> impl Items<Item = Self::Item>;

@@ -71,6 +71,11 @@ impl<T, C: Consumer<T>, const NESTED: bool> Consumer<T> for Fuse<'_, C, NESTED> 
     }
 
     #[inline(always)]
+    fn resume(&self, state: &mut C::State, place: Place) {
+        self.next.resume(state, place);
+    }
+
+    #[inline(always)]
     fn is_done(&self, state: &C::State) -> bool {
         self.blown.load(Relaxed) || self.next.is_done(state)
     }

@@ -23,6 +23,7 @@ mod stage;
 
 pub use crate::driver::{Splittable, drive_feed, drive_split};
 pub use consumer::{Consumer, Pace, consume};
+pub(crate) use consumer::{feed_until_done, unnumbered};
 pub(crate) use feed::no_feed;
 pub use feed::{Feed, Grain, IndexedSource, Items};
 pub(crate) use fuse::Fuse;

@@ -18,6 +18,9 @@ impl Place {
     /// The whole loop.
     pub(crate) const ROOT: Self = Self { position: 0, rank: 0, depth: 0, is_coarse: false };
 
+    /// A place that is not known to come before any other.
+    pub(crate) const LAST: Self = Self { rank: u64::MAX, depth: u64::BITS, ..Self::ROOT };
+
     /// The place of item `index` of the `len` that lie here.
     #[inline]
     #[must_use]

@@ -49,6 +49,7 @@ pub trait Producer: Send + Sized {
 impl<P: Producer> Feed for P {
     type Item = P::Item;
     type State = ();
+    const PURE: bool = true;
 
     #[inline]
     fn size(&self) -> usize {

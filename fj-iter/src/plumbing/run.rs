@@ -35,7 +35,10 @@ impl<S, O> Run<S, O> {
         step: impl FnOnce(S) -> S,
     ) -> Self {
         let state = match self.open {
-            Some(state) => state,
+            Some(mut state) => {
+                consumer.resume(&mut state, place);
+                state
+            }
             None => consumer.start(place),
         };
         Self { open: Some(step(state)), done: self.done }

@@ -110,6 +110,11 @@ impl<T, S: Stage<T>, C: Consumer<S::Out>> Consumer<T> for Through<'_, S, C> {
     }
 
     #[inline(always)]
+    fn resume(&self, (_, state): &mut Self::State, place: Place) {
+        self.next.resume(state, place);
+    }
+
+    #[inline(always)]
     fn is_done(&self, (own, state): &Self::State) -> bool {
         self.stage.is_done(own) || self.next.is_done(state)
     }

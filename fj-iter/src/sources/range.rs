@@ -79,9 +79,10 @@ impl<T: Countable> IndexedParallelIterator for Iter<T> {
     }
 }
 
-struct Steps<T> {
-    first: T,
-    len: usize,
+/// `len` consecutive values.
+pub(crate) struct Steps<T> {
+    pub(crate) first: T,
+    pub(crate) len: usize,
 }
 
 impl<T: Countable> Producer for Steps<T> {

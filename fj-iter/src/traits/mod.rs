@@ -2,6 +2,7 @@
 
 mod collect;
 mod convert;
+pub(crate) mod fallible;
 mod indexed;
 mod parallel;
 

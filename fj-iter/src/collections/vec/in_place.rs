@@ -12,6 +12,7 @@ use std::ptr;
 
 use fj_core::plumbing::advise_huge_pages;
 
+use super::fan::Fan;
 use crate::plumbing::{Consumer, Feed, Grain, Items, Pace, Place, Run, drive_feed};
 
 pub(super) fn append<T: Send>(feed: impl Feed<Item = T>, target: &mut Vec<T>) {
@@ -19,6 +20,18 @@ pub(super) fn append<T: Send>(feed: impl Feed<Item = T>, target: &mut Vec<T>) {
     let slots = Slots::reserve(target, len);
     let written = fill(feed, len, &slots);
     slots.commit(written);
+}
+
+pub(super) fn append_pairs<L: Send, R: Send>(
+    feed: impl Feed<Item = (Option<L>, Option<R>)>,
+    left: &mut Vec<L>,
+    right: &mut Vec<R>,
+) {
+    let len = feed.size();
+    let slots = Fan(Slots::reserve(left, len), Slots::reserve(right, len));
+    let written = fill(feed, len, &slots);
+    slots.0.commit(written.0);
+    slots.1.commit(written.1);
 }
 
 /// Runs the first `len` items of `feed` into `slots`, which are `len` long.

@@ -1,13 +1,15 @@
 //! Collecting into a `Vec`: in place if the length is known, else in a piece for each thread.
 
 mod concatenate;
+mod fan;
 mod in_place;
 mod pieces;
 
 pub(crate) use concatenate::concatenate;
 pub(crate) use pieces::Pieces;
 
-use crate::plumbing::{Place, Run};
+use self::fan::Fan;
+use crate::plumbing::{Place, Run, consume};
 use crate::{FromParallelIterator, IntoParallelIterator, ParallelExtend, ParallelIterator};
 
 /// Moves the items of `iter` to the end of `target`. After a panic, `target` is as it was.
@@ -20,6 +22,31 @@ pub(crate) fn append<I: ParallelIterator>(mut iter: I, target: &mut Vec<I::Item>
             run => concatenate(target, &mut run.into_output(&Pieces)),
         }
     }
+}
+
+/// Moves the two sides of each item of `iter` to the ends of two vectors, in one pass.
+pub(crate) fn append_pairs<I: ParallelIterator<Item = (L, R)>, L: Send, R: Send>(
+    iter: I,
+    left: &mut Vec<L>,
+    right: &mut Vec<R>,
+) {
+    let mut sides = iter.map(|(left, right)| (Some(left), Some(right)));
+    if const { I::INDEXED } {
+        in_place::append_pairs(sides.feed(), left, right);
+    } else {
+        append_sides(sides, left, right);
+    }
+}
+
+/// The same where either side may be missing.
+pub(crate) fn append_sides<L: Send, R: Send>(
+    sides: impl ParallelIterator<Item = (Option<L>, Option<R>)>,
+    left: &mut Vec<L>,
+    right: &mut Vec<R>,
+) {
+    let (mut lefts, mut rights) = consume(sides, &Fan(Pieces, Pieces));
+    concatenate(left, &mut lefts);
+    concatenate(right, &mut rights);
 }
 
 impl<T: Send> FromParallelIterator<T> for Vec<T> {
@@ -38,6 +65,6 @@ impl<T: Send> ParallelExtend<T> for Vec<T> {
 
 impl<'a, T: Copy + Send + Sync + 'a> ParallelExtend<&'a T> for Vec<T> {
     fn par_extend<I: IntoParallelIterator<Item = &'a T>>(&mut self, items: I) {
-        items.into_par_iter().map(|item| *item).append_to(self);
+        items.into_par_iter().copied().append_to(self);
     }
 }

@@ -1,0 +1,52 @@
+use crate::IndexedParallelIterator;
+use crate::plumbing::{Feed, Grain, IndexedSource, Items};
+
+/// The iterator of [`zip`](IndexedParallelIterator::zip).
+#[derive(Clone, Debug)]
+#[must_use = "parallel iterators do nothing until they are consumed"]
+pub struct Zip<A, B>(pub(crate) A, pub(crate) B);
+
+/// The iterator of [`zip_eq`](IndexedParallelIterator::zip_eq).
+pub type ZipEq<A, B> = Zip<A, B>;
+
+impl<A: IndexedParallelIterator, B: IndexedParallelIterator> IndexedSource for Zip<A, B> {
+    type Item = (A::Item, B::Item);
+
+    fn length(&self) -> usize {
+        self.0.len().min(self.1.len())
+    }
+
+    fn lend(&mut self) -> impl Feed<Item = Self::Item> {
+        let len = self.length();
+        Abreast(self.0.feed(), self.1.feed()).cut_front(len)
+    }
+}
+
+/// Two feeds of one length.
+pub(super) struct Abreast<A, B>(pub(super) A, pub(super) B);
+
+impl<A: Feed, B: Feed> Feed for Abreast<A, B> {
+    type Item = (A::Item, B::Item);
+    type State = (A::State, B::State);
+    const GRAINED: bool = A::GRAINED || B::GRAINED;
+    const PURE: bool = A::PURE && B::PURE;
+
+    #[inline]
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    #[inline]
+    fn cut_front(&mut self, count: usize) -> Self {
+        Self(self.0.cut_front(count), self.1.cut_front(count))
+    }
+
+    #[inline]
+    fn items(self, (left, right): &mut Self::State) -> impl Items<Item = Self::Item> {
+        self.0.items(left).zip(self.1.items(right))
+    }
+
+    fn grain(&self) -> Grain {
+        self.0.grain().and(self.1.grain())
+    }
+}
