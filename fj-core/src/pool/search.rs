@@ -166,7 +166,12 @@ pub(super) fn find(presence: &Presence<'_>, victim: usize, reach: usize) -> Resu
         return Ok(Find::Job(job));
     }
     for lane in lanes().filter(|lane| lane.has_tasks()) {
-        match lane.forks.steal().or_else(|| presence.lane.spawns().refill_from(&lane.spawns)) {
+        let fork = match lane.forks.steal() {
+            Steal::Success(fork) => Steal::Success(Job::Task(fork)),
+            Steal::Retry => Steal::Retry,
+            Steal::Empty => Steal::Empty,
+        };
+        match fork.or_else(|| presence.lane.spawns().refill_from(&lane.spawns)) {
             Steal::Success(job) => {
                 presence.lane.shared().steals.fetch_add(1, Relaxed);
                 return Ok(Find::Job(job));
@@ -179,7 +184,7 @@ pub(super) fn find(presence: &Presence<'_>, victim: usize, reach: usize) -> Resu
 }
 
 fn take_own_task(presence: &Presence<'_>) -> Option<Job> {
-    presence.lane.forks().pop().or_else(|| presence.lane.spawns().pop())
+    presence.lane.forks().pop().map(Job::Task).or_else(|| presence.lane.spawns().pop())
 }
 
 fn take_submission(presence: &Presence<'_>, first: usize) -> Option<Job> {

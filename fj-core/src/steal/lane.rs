@@ -22,7 +22,7 @@ use super::owner::Private;
 use crate::sys::park::Parker;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, AtomicUsize, Mutex, Relaxed, Release};
 use crate::sys::sync::{SeqCst, fence};
-use crate::task::{Job, Order};
+use crate::task::{Job, Order, TaskRef};
 use crate::thread::Context;
 use crossbeam_deque::Stealer;
 use std::sync::Arc;
@@ -60,7 +60,7 @@ pub(crate) struct Lane {
     /// Every frame below this depth is spent.
     pub(super) first_unspent: AtomicUsize,
     pub(super) guarded: Mutex<Guarded>,
-    pub(crate) forks: Stealer<Job>,
+    pub(crate) forks: Stealer<TaskRef>,
     pub(crate) spawns: Stealer<Job>,
     pub(crate) steals: AtomicUsize,
 }

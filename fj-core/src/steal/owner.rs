@@ -5,7 +5,7 @@ use super::frame::Header;
 use super::lane::{ASKED, FENCED, FREE, Guarded, Lane, MODE, Strand};
 use crate::sys::barrier;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, Relaxed, Release, SeqCst, fence};
-use crate::task::{Deque, Job, Order};
+use crate::task::{Deque, Job, Order, TaskRef};
 use crate::thread::Context;
 use crate::unwind::{self, Finally};
 use crossbeam_deque::Stealer;
@@ -27,8 +27,8 @@ const DENSE_WINDOW: Duration = Duration::from_micros(8);
 pub(super) struct Private {
     fences_left: Cell<u32>,
     window_start: Cell<Option<Instant>>,
-    forks: Deque,
-    spawns: Deque,
+    forks: Deque<TaskRef>,
+    spawns: Deque<Job>,
 }
 
 // SAFETY: the fields are reached only through an `OwnedLane`, which one thread has at a time, and
@@ -36,7 +36,7 @@ pub(super) struct Private {
 unsafe impl Sync for Private {}
 
 impl Private {
-    pub(super) fn new(order: Order) -> (Self, Stealer<Job>, Stealer<Job>) {
+    pub(super) fn new(order: Order) -> (Self, Stealer<TaskRef>, Stealer<Job>) {
         let (forks, spawns) = (Deque::new(Order::Lifo), Deque::new(order));
         let stealers = (forks.stealer(), spawns.stealer());
         let (fences_left, window_start) = (Cell::new(FENCES_PER_WINDOW), Cell::new(None));
@@ -103,13 +103,13 @@ impl OwnedLane {
 
     /// Where tasks that will be joined wait, newest first.
     #[inline]
-    pub(crate) fn forks(&self) -> &Deque {
+    pub(crate) fn forks(&self) -> &Deque<TaskRef> {
         &self.0.private.forks
     }
 
     /// Where detached tasks wait, in the pool's order.
     #[inline]
-    pub(crate) fn spawns(&self) -> &Deque {
+    pub(crate) fn spawns(&self) -> &Deque<Job> {
         &self.0.private.spawns
     }
 

@@ -3,8 +3,7 @@
 //! `std::thread::park` would swallow wake-ups meant for an executor that shares the thread.
 
 use super::sync::{Condvar, Mutex};
-use std::sync::{Arc, PoisonError};
-use std::task::Wake;
+use std::sync::PoisonError;
 use std::time::Duration;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -51,11 +50,5 @@ impl Parker {
         if before == State::Parked {
             self.woken.notify_one();
         }
-    }
-}
-
-impl Wake for Parker {
-    fn wake(self: Arc<Self>) {
-        self.unpark();
     }
 }

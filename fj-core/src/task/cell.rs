@@ -17,6 +17,7 @@
 
 use super::TaskError;
 use crate::steal::Strand;
+use crate::sys::park::Parker;
 use crate::sys::sync::{AcqRel, Acquire, AtomicUsize, Mutex, Relaxed, UnsafeCell};
 use crate::thread::Context;
 use crate::unwind::{self, Payload};
@@ -54,7 +55,9 @@ pub(super) struct Links {
     pub(super) runner: Option<Arc<Strand>>,
     /// A completer's first fork, which its joiner could not otherwise find.
     pub(super) lead: Option<TaskRef>,
-    wakers: Vec<Waker>,
+    /// The threads that wait for the task. They read `DONE` after they have joined the list.
+    pub(super) parkers: Vec<Arc<Parker>>,
+    waker: Option<Waker>,
 }
 
 struct Header {
@@ -62,7 +65,8 @@ struct Header {
     vtable: &'static VTable,
     kind: Kind,
     origin: Option<Arc<Context>>,
-    links: Mutex<Links>,
+    /// Boxed, because most forks never need them.
+    links: Mutex<Option<Box<Links>>>,
 }
 
 /// Each function returns the panic, if any, of an outcome that nobody will take.
@@ -174,11 +178,17 @@ impl<T: Send> Outcome<T> {
         closure: F,
     ) -> (Self, TaskRef) {
         let (state, vtable) = (AtomicUsize::new(2 * REFERENCE), &Cell::<T, F>::VTABLE);
-        let header = Header { state, vtable, kind, origin, links: Mutex::default() };
-        let cell = Box::new(Cell::<T, F> {
-            front: Front { header, outcome: UnsafeCell::new(MaybeUninit::uninit()) },
-            closure: UnsafeCell::new(MaybeUninit::new(closure)),
-        });
+        // Built in place: a copy from the stack would stall on the stores that it reads.
+        let cell = Box::write(
+            Box::new_uninit(),
+            Cell::<T, F> {
+                front: Front {
+                    header: Header { state, vtable, kind, origin, links: Mutex::default() },
+                    outcome: UnsafeCell::new(MaybeUninit::uninit()),
+                },
+                closure: UnsafeCell::new(MaybeUninit::new(closure)),
+            },
+        );
         let header = NonNull::from(Box::leak(cell)).cast();
         (Self(TaskRef(header), PhantomData), TaskRef(header))
     }
@@ -274,7 +284,7 @@ impl TaskRef {
     }
 
     pub(super) fn links<R>(&self, access: impl FnOnce(&mut Links) -> R) -> R {
-        access(&mut self.header().links.lock())
+        access(self.header().links.lock().get_or_insert_default())
     }
 
     pub(crate) fn is_claimed(&self) -> bool {
@@ -322,15 +332,11 @@ impl TaskRef {
         is_ours.then(|| unsafe { (self.header().vtable.discard)(self) })?
     }
 
-    /// Has `waker` woken when the task is done, in place of `stale`. Check `is_done` afterwards.
-    pub(super) fn subscribe(&self, mut waker: Option<Waker>, stale: Option<&Waker>) {
-        // Dropping a waker is user code, which must not run under the lock.
-        let _unused = self.links(|Links { wakers, .. }| {
-            let is_stale = |it: &Waker| stale.is_some_and(|stale| it.data() == stale.data());
-            let stale = wakers.iter().position(is_stale).map(|index| wakers.swap_remove(index));
-            wakers.extend(waker.take_if(|_| !self.is_done()));
-            stale
-        });
+    /// Has `waker` woken when the task is done, in place of the last. Check `is_done` afterwards.
+    pub(super) fn subscribe(&self, waker: Waker) {
+        // Dropping a waker is user code, which must run neither under the lock nor with the cell.
+        let _unused = self
+            .links(|links| if self.is_done() { Some(waker) } else { links.waker.replace(waker) });
     }
 
     /// # Safety
@@ -341,8 +347,10 @@ impl TaskRef {
             self.0.cast::<Front<T>>().as_ref().outcome.with_mut(|it| _ = (*it).write(outcome))
         };
         let is_ours = self.header().state.fetch_or(DONE, AcqRel) & TAKEN != 0;
-        for waker in self.links(std::mem::take).wakers {
-            unwind::contain(|| waker.wake());
+        let links = self.header().links.lock().take();
+        if let Some(links) = links {
+            links.parkers.iter().for_each(|parker| parker.unpark());
+            unwind::contain(|| links.waker.into_iter().for_each(Waker::wake));
         }
         // SAFETY: `DONE` was set second, and by us.
         is_ours.then(|| orphan(unsafe { self.read_outcome::<T>() }))?

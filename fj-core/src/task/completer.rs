@@ -57,12 +57,10 @@ impl<T: Send + 'static> Completer<T> {
         body: impl FnOnce(&Self) + Send + 'static,
         finish: impl FnOnce() -> T + Send + 'static,
     ) -> Task<T> {
-        let (outcome, root) = launch::with_fork_origin(|origin| {
-            let context = Context::new(Some(&origin), origin.pool.clone());
-            let (outcome, promise) = Outcome::pending(origin);
-            let context = Arc::new(context.within(outcome.0.clone()));
-            (outcome, Arc::new(Root { promise, context }))
-        });
+        let origin = launch::fork_origin();
+        let context = Context::new(Some(&origin), origin.pool.clone());
+        let (outcome, promise) = Outcome::pending(origin);
+        let root = Arc::new(Root { promise, context: Arc::new(context.within(outcome.0.clone())) });
         let lead = Self::new(root, None, Box::new(|| Some(finish()))).into_fork(body);
         outcome.0.links(|links| links.lead = Some(lead.clone()));
         launch::queue_fork(lead);

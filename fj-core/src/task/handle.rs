@@ -1,16 +1,15 @@
 //! `Task`, the handle by which a task is joined, awaited or cancelled.
 
-use super::cell::{Kind, Outcome, TaskRef};
-use super::{Job, wait};
+use super::cell::{Outcome, TaskRef};
+use super::{launch, wait};
 use crate::pool::{Registry, with_global};
-use crate::thread::Presence;
 use crate::unwind;
 use std::any::Any;
 use std::fmt;
 use std::marker::PhantomData;
 use std::pin::Pin;
 use std::sync::Arc;
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 /// The result of work that runs in a pool. Dropping the handle detaches the task.
@@ -21,8 +20,6 @@ pub struct Task<T> {
     outcome: Option<Outcome<T>>,
     /// A fork finds its pool through its origin instead, which spares a contended count.
     pool: Option<Arc<Registry>>,
-    /// What the last `poll` subscribed.
-    waker: Option<Waker>,
     result: PhantomData<std::sync::Mutex<T>>,
 }
 
@@ -37,7 +34,7 @@ pub enum TaskError {
 impl<T> Task<T> {
     #[inline]
     pub(crate) fn new(outcome: Outcome<T>, pool: Option<Arc<Registry>>) -> Self {
-        Self { outcome: Some(outcome), pool, waker: None, result: PhantomData }
+        Self { outcome: Some(outcome), pool, result: PhantomData }
     }
 
     #[inline]
@@ -60,7 +57,16 @@ impl<T> Task<T> {
     pub fn join(mut self) -> T {
         match self.run_if_newest_fork() {
             Some(result) => result,
-            None => self.wait_and_take().unwrap_or_else(|error| error.resume()),
+            None => self.join_slowly(),
+        }
+    }
+
+    #[inline(never)]
+    #[track_caller]
+    fn join_slowly(self) -> T {
+        match self.wait_and_take() {
+            Ok(result) => result,
+            Err(error) => error.resume(),
         }
     }
 
@@ -80,19 +86,7 @@ impl<T> Task<T> {
     /// The usual end of a fork: nobody stole it, and it is still on top of this thread's queue.
     #[inline]
     fn run_if_newest_fork(&mut self) -> Option<T> {
-        let entry = Presence::with(|presence| {
-            let (presence, task) = (presence?, &self.outcome().0);
-            let origin = task.origin().filter(|_| task.kind() == Kind::Fork)?;
-            presence.with_fork_context(|current| Arc::ptr_eq(current, origin)).then_some(())?;
-            match presence.lane.forks().pop()? {
-                Job::Task(entry) if entry == *task => Some(entry),
-                other => {
-                    presence.lane.forks().push(other);
-                    presence.announce_task();
-                    None
-                }
-            }
-        })?;
+        let entry = launch::unqueue_fork(&self.outcome().0)?;
         // The entry may be dropped unrun, since this thread goes on to run the task.
         let outcome = self.outcome.take()?.run_unshared(entry);
         outcome.map_err(|(outcome, _)| self.outcome = Some(outcome)).ok()
@@ -141,9 +135,8 @@ impl TaskRef {
 impl<T> Future for Task<T> {
     type Output = Result<T, TaskError>;
 
-    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
-        let stale = self.waker.replace(context.waker().clone());
-        self.outcome().0.subscribe(self.waker.clone(), stale.as_ref());
+    fn poll(self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Self::Output> {
+        self.outcome().0.subscribe(context.waker().clone());
         // With no thread to run the task, being slow is better than never finishing.
         if self.is_done() || self.pool().is_none_or(|pool| pool.is_abandoned()) {
             Poll::Ready(self.wait_and_take())
@@ -161,9 +154,15 @@ impl<T> std::panic::RefUnwindSafe for Task<T> {}
 impl<T> Drop for Task<T> {
     #[inline]
     fn drop(&mut self) {
-        if let Some(payload) = self.outcome.as_ref().and_then(|outcome| outcome.0.abandon()) {
-            Registry::report_panic(self.pool().as_deref(), payload);
+        if let Some(outcome) = self.outcome.take() {
+            detach(outcome.0, self.pool.take());
         }
+    }
+}
+
+fn detach(task: TaskRef, pool: Option<Arc<Registry>>) {
+    if let Some(payload) = task.abandon() {
+        Registry::report_panic(pool.or_else(|| task.pool()).as_deref(), payload);
     }
 }
 

@@ -19,18 +19,8 @@ impl Job {
         Self::Bare(Thunk::new(|()| work()))
     }
 
-    /// Whether somebody has already run or cancelled the task.
-    pub(super) fn is_dead(&self) -> bool {
-        matches!(self, Self::Task(task) if task.is_claimed())
-    }
-
     pub(crate) fn is_detached(&self) -> bool {
         !matches!(self, Self::Task(task) if task.kind() != Kind::Detached)
-    }
-
-    /// Whether this is a fork made by the work of `ancestor`.
-    pub(super) fn descends_from(&self, ancestor: &TaskRef) -> bool {
-        matches!(self, Self::Task(task) if task.origin().is_some_and(|it| it.is_within(ancestor)))
     }
 
     pub(crate) fn cancel(self) {
@@ -88,6 +78,11 @@ impl TaskRef {
             self.links(|links| links.runner = Some(Arc::clone(&strand)));
             claim.finish(true)
         })
+    }
+
+    /// Whether this is a fork made by the work of `ancestor`.
+    pub(super) fn descends_from(&self, ancestor: &Self) -> bool {
+        self.origin().is_some_and(|origin| origin.is_within(ancestor))
     }
 
     /// Returns whether the task will never start.

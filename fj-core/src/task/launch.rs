@@ -97,39 +97,48 @@ fn queue_detached<F>(
 /// Starts `work` as a part of what this thread is doing.
 #[inline]
 pub(super) fn fork<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-    with_fork_origin(|origin| {
-        let (outcome, entry) = Outcome::new(Kind::Fork, Some(origin), work);
-        queue_fork(entry);
-        Task::new(outcome, None)
+    let (outcome, entry) = Outcome::new(Kind::Fork, Some(fork_origin()), work);
+    queue_fork(entry);
+    Task::new(outcome, None)
+}
+
+/// The context for a new fork.
+pub(super) fn fork_origin() -> Arc<Context> {
+    Presence::with(|presence| match presence {
+        Some(presence) => presence.with_fork_context(Arc::clone),
+        None => origin_outside(),
     })
 }
 
-/// Gives `make` the context for a new fork.
-#[inline]
-pub(super) fn with_fork_origin<T>(make: impl FnOnce(Arc<Context>) -> T) -> T {
-    make(Presence::with(|presence| match presence {
-        Some(presence) => presence.with_fork_context(Arc::clone),
-        None => Pool::global().with(origin_in),
-    }))
-}
-
-fn origin_in(pool: &Arc<Registry>) -> Arc<Context> {
-    Arc::new(Context::with(|current| Context::new(current.map(Arc::as_ref), Arc::downgrade(pool))))
+#[cold]
+fn origin_outside() -> Arc<Context> {
+    let pool = Pool::global().with(Arc::downgrade);
+    Arc::new(Context::with(|current| Context::new(current.map(Arc::as_ref), pool)))
 }
 
 /// Queues a fork in the pool of its origin.
-#[inline]
 pub(super) fn queue_fork(task: TaskRef) {
     Presence::with(|presence| {
         let origin = task.origin().expect("a fork has an origin");
         match presence.filter(|presence| origin.pool.as_ptr() == Arc::as_ptr(presence.pool)) {
-            Some(presence) if !origin.is_serial() => {
-                presence.lane.forks().push(Job::Task(task));
-                presence.announce_task();
-            }
+            Some(presence) if !origin.is_serial() => presence.push_fork(task),
             _ => queue_fork_elsewhere(task),
         }
     });
+}
+
+/// Takes `task` back if it is this thread's newest fork, and was made in the current context.
+pub(super) fn unqueue_fork(task: &TaskRef) -> Option<TaskRef> {
+    Presence::with(|presence| {
+        let (presence, origin) = (presence?, task.origin()?);
+        presence.with_fork_context(|current| Arc::ptr_eq(current, origin)).then_some(())?;
+        let newest = presence.lane.forks().pop()?;
+        if newest == *task {
+            return Some(newest);
+        }
+        presence.push_fork(newest);
+        None
+    })
 }
 
 #[cold]

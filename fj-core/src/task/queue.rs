@@ -1,7 +1,7 @@
 //! The queues of jobs. A task that its joiner ran in place leaves a dead entry behind, so each
 //! queue sweeps itself before it grows.
 
-use super::Job;
+use super::{Job, TaskRef};
 use crate::sys::sync::{AtomicUsize, Mutex, Relaxed};
 use crossbeam_deque::{Steal, Stealer, Worker};
 use std::cell::Cell;
@@ -39,27 +39,54 @@ impl Sweeper {
     }
 }
 
+/// What a queue holds.
+pub(crate) trait Entry {
+    /// The entry's task, unless it is one that only the queue can run.
+    fn task(&self) -> Option<&TaskRef>;
+
+    /// Whether somebody has already run or cancelled the task.
+    fn is_dead(&self) -> bool {
+        self.task().is_some_and(TaskRef::is_claimed)
+    }
+}
+
+impl Entry for TaskRef {
+    fn task(&self) -> Option<&TaskRef> {
+        Some(self)
+    }
+}
+
+impl Entry for Job {
+    #[inline]
+    fn task(&self) -> Option<&TaskRef> {
+        match self {
+            Self::Bare(_) => None,
+            Self::Task(task) => Some(task),
+        }
+    }
+}
+
 /// The owner's end of a lane's queue.
-pub(crate) struct Deque {
-    jobs: Worker<Job>,
+pub(crate) struct Deque<E> {
+    jobs: Worker<E>,
     order: Order,
     sweeper: Sweeper,
 }
 
-impl Deque {
+impl<E: Entry> Deque<E> {
     pub(crate) fn new(order: Order) -> Self {
         let jobs = if order == Order::Lifo { Worker::new_lifo() } else { Worker::new_fifo() };
         Self { jobs, order, sweeper: Sweeper::default() }
     }
 
-    pub(crate) fn stealer(&self) -> Stealer<Job> {
+    pub(crate) fn stealer(&self) -> Stealer<E> {
         self.jobs.stealer()
     }
 
     /// The caller then announces the job, and with it those that a sweep hid for a moment.
     #[inline]
-    pub(crate) fn push(&self, job: Job) {
-        if matches!(job, Job::Task(_)) {
+    pub(crate) fn push(&self, job: E) {
+        if job.task().is_some() {
             self.sweeper.sweep_if_due(self.jobs.len(), || self.sweep());
         }
         self.jobs.push(job);
@@ -72,7 +99,7 @@ impl Deque {
         self.jobs.len()
     }
 
-    fn push_in_running_order(&self, jobs: impl DoubleEndedIterator<Item = Job>) {
+    fn push_in_running_order(&self, jobs: impl DoubleEndedIterator<Item = E>) {
         match self.order {
             Order::Lifo => jobs.rev().for_each(|job| self.jobs.push(job)),
             Order::Fifo => jobs.for_each(|job| self.jobs.push(job)),
@@ -80,12 +107,12 @@ impl Deque {
     }
 
     #[inline]
-    pub(crate) fn pop(&self) -> Option<Job> {
+    pub(crate) fn pop(&self) -> Option<E> {
         self.jobs.pop()
     }
 
     /// Takes one job from `victim`, and moves some more here.
-    pub(crate) fn refill_from(&self, victim: &Stealer<Job>) -> Steal<Job> {
+    pub(crate) fn refill_from(&self, victim: &Stealer<E>) -> Steal<E> {
         victim.steal_batch_and_pop(&self.jobs)
     }
 }
@@ -162,7 +189,7 @@ impl SharedQueue {
     }
 
     /// Takes the oldest job, and moves up to half of the rest to `own`, which runs them in order.
-    pub(crate) fn pop_batch(&self, own: &Deque) -> Option<Job> {
+    pub(crate) fn pop_batch(&self, own: &Deque<Job>) -> Option<Job> {
         (!self.is_empty()).then(|| {
             self.change(|Shared { jobs, .. }| {
                 let first = jobs.pop_front();
@@ -177,7 +204,7 @@ impl Shared {
     #[inline]
     fn push(&mut self, job: Job) {
         let jobs = &mut self.jobs;
-        if matches!(job, Job::Task(_)) {
+        if job.task().is_some() {
             self.sweeper.sweep_if_due(jobs.len(), || {
                 jobs.retain(|job| !job.is_dead());
                 jobs.len()

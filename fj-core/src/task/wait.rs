@@ -9,7 +9,6 @@ use crate::sys::spin::{Naps, Spin};
 use crate::thread::{Admission, Hints, Presence};
 use crossbeam_deque::Steal;
 use std::sync::Arc;
-use std::task::Waker;
 use std::time::{Duration, Instant};
 
 /// Returns when `task`, which belongs to `pool`, is done.
@@ -80,12 +79,9 @@ fn work_on(task: &TaskRef, presence: &Presence<'_>) {
 /// Finds one piece of the work that `task` has forked.
 fn help(task: &TaskRef, presence: &Presence<'_>) -> Result<Find, Miss> {
     let forks = presence.lane.forks();
-    match std::iter::from_fn(|| forks.pop()).find(|job| !job.is_dead()) {
-        Some(job) if job.descends_from(task) => return Ok(Find::Job(job)),
-        Some(job) => {
-            forks.push(job);
-            presence.announce_task();
-        }
+    match std::iter::from_fn(|| forks.pop()).find(|fork| !fork.is_claimed()) {
+        Some(fork) if fork.descends_from(task) => return Ok(Find::Job(Job::Task(fork))),
+        Some(fork) => presence.push_fork(fork),
         None => {}
     }
     let runner = task.links(|links| links.runner.clone()).filter(|_| presence.try_sit());
@@ -95,9 +91,9 @@ fn help(task: &TaskRef, presence: &Presence<'_>) -> Result<Find, Miss> {
         Err(miss) => miss,
     };
     match presence.pool.lanes.get(runner.lane).forks.steal() {
-        Steal::Success(job) if job.descends_from(task) => return Ok(Find::Job(job)),
+        Steal::Success(fork) if fork.descends_from(task) => return Ok(Find::Job(Job::Task(fork))),
         // A deque shows a job only by giving it away, so a stranger goes back to the pool.
-        Steal::Success(job) => presence.pool.inject(job),
+        Steal::Success(fork) => presence.pool.inject(Job::Task(fork)),
         Steal::Retry | Steal::Empty => {}
     }
     Err(miss)
@@ -145,10 +141,9 @@ impl TaskRef {
     /// Runs `wait` with a parker that the end of the task unparks.
     fn subscribed<T>(&self, wait: impl FnOnce(&Arc<Parker>) -> T) -> T {
         let parker = Worker::parker();
-        let waker = Waker::from(Arc::clone(&parker));
-        self.subscribe(Some(waker.clone()), None);
+        self.links(|links| links.parkers.push(Arc::clone(&parker)));
         let result = wait(&parker);
-        self.subscribe(None, Some(&waker));
+        self.links(|links| links.parkers.retain(|other| !Arc::ptr_eq(other, &parker)));
         result
     }
 }

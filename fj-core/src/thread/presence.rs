@@ -5,6 +5,7 @@ use super::{Context, Hints, with_worker};
 use crate::call::ScopeQueue;
 use crate::pool::{self, Registry};
 use crate::steal::{Lane, Loot, Miss, Strand, Tenancy};
+use crate::task::TaskRef;
 use crate::unwind::Finally;
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
@@ -139,6 +140,12 @@ impl<'pool> Presence<'pool> {
                 crate::unwind::never(|| presence.pool.wake_helper());
             }
         });
+    }
+
+    #[inline]
+    pub(crate) fn push_fork(&self, fork: TaskRef) {
+        self.lane.forks().push(fork);
+        self.announce_task();
     }
 
     /// Follows a push to one of the lane's queues.
