@@ -13,6 +13,16 @@ const BLOCK_BYTES: usize = 64 << 10;
 /// Items in a block that runs a user's closure, which may be slow however small the items are.
 pub(crate) const CLOSURE_BLOCK_LEN: usize = 2048;
 
+/// A block length for `len` calls of a user's code, so that even a short input of slow items is shared.
+pub(crate) fn closure_block_len(len: usize) -> usize {
+    /// Enough to balance many cores.
+    const BLOCKS: usize = 128;
+    /// Enough that cheap items still outweigh their block's join.
+    const MIN_LEN: usize = 16;
+
+    (len / BLOCKS).clamp(MIN_LEN, CLOSURE_BLOCK_LEN)
+}
+
 /// How many `T`s make a block that is only copied or added up.
 pub(crate) const fn block_len<T>() -> usize {
     match BLOCK_BYTES.checked_div(size_of::<T>()) {

@@ -3,7 +3,7 @@
 
 use std::mem::needs_drop;
 
-use crate::blocks::{CLOSURE_BLOCK_LEN, block_len};
+use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, closure_block_len};
 use crate::sink::map_blocks;
 
 /// Parts that share one recorded offset: enough to make the offsets a small fraction of the input,
@@ -12,8 +12,8 @@ const GROUP_LEN: usize = 64;
 
 /// Clones the items of all `parts` into one `Vec`, in order.
 ///
-/// For n items in k parts: work O(n + k), span O(log(n + k)), and one word of extra memory for
-/// every 64 parts.
+/// For n items in k parts: work O(n + k), span O(log(n + k)) plus the longest stretch of empty
+/// parts, and one word of extra memory for every 64 parts.
 ///
 /// ```
 /// let rows = vec![vec![1, 2], vec![], vec![3]];
@@ -35,7 +35,9 @@ where
     });
     let len = crate::exclusive_scan(&mut starts, 0, add);
 
-    let block_len = if needs_drop::<T>() { CLOSURE_BLOCK_LEN } else { block_len::<T>() };
+    let block_len = if needs_drop::<T>() { closure_block_len(len) } else { block_len::<T>() };
+    // Where most parts are empty, walking over them is the work.
+    let block_len = block_len.div_ceil((parts.len() / len.max(1)).max(1));
     map_blocks(0..len, block_len, |block, sink| {
         let Some(group) = starts.partition_point(|&start| start <= block.start).checked_sub(1)
         else {

@@ -90,8 +90,12 @@ ranked! {
     isize: isize::MIN, isize::MAX;
 }
 
-/// A key of one of the types above or below, all of which threads may share, whatever the bounds of
-/// the call say.
+/// Whether keys of type `K` can be packed into records.
+pub(crate) fn is_known<K>() -> bool {
+    has_rank::<K>() || is_text::<K>()
+}
+
+/// A key of a [known](is_known) type. Threads may share those, whatever the bounds of the call say.
 #[repr(transparent)]
 pub(crate) struct Known<K>(K);
 
@@ -103,14 +107,14 @@ unsafe impl<K> Sync for Known<K> {}
 impl<K> Known<K> {
     #[inline(always)]
     pub(crate) fn new(key: K) -> Self {
-        assert!(has_rank::<K>() || is_text::<K>());
+        assert!(is_known::<K>());
         Self(key)
     }
 
     pub(crate) fn slice(keys: &[K]) -> Option<&[Self]> {
         // SAFETY: `Known` is transparent.
         let known = || unsafe { &*(std::ptr::from_ref(keys) as *const [Self]) };
-        (has_rank::<K>() || is_text::<K>()).then(known)
+        is_known::<K>().then(known)
     }
 
     pub(crate) fn get(&self) -> &K {
@@ -122,7 +126,7 @@ macro_rules! texts {
     ($($text:ty => $content:ty),*) => {
         /// Whether `K` is ordered like a string of bytes.
         pub(crate) fn is_text<K>() -> bool {
-            $(is::<K, $text>())||*
+            is_one_of!(K: $($text),*)
         }
 
         /// The bytes of a [text](is_text).

@@ -5,11 +5,9 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use crate::blocks::{CLOSURE_BLOCK_LEN, Cut, for_each_block};
+use crate::blocks::{Cut, closure_block_len, for_each_block};
 use crate::scratch::scratch;
 use crate::sink::map_blocks;
-
-const BLOCK_LEN: usize = CLOSURE_BLOCK_LEN;
 
 /// Moves the items that satisfy `predicate` to the front, and returns how many there are. Both
 /// sides keep their order.
@@ -25,16 +23,22 @@ const BLOCK_LEN: usize = CLOSURE_BLOCK_LEN;
 /// ```
 pub fn stable_partition<T: Send>(items: &mut [T], predicate: impl Fn(&T) -> bool + Sync) -> usize {
     let mut piles = scratch(items.len());
-    let blocks = (Blocks(&mut *items), Blocks(&mut piles));
-    let mut counts = map_blocks(blocks, 1, |(Blocks(items), Blocks(piles)), counts| {
+    let block_len = closure_block_len(items.len());
+    let blocks = Blocks { work: (&mut *items, &mut piles[..]), block_len };
+    let mut counts = map_blocks(blocks, 1, |Blocks { work: (items, piles), .. }, counts| {
         counts.extend([pile_up(items, piles, &predicate)].into_iter());
     });
     crate::prefix_sum(&mut counts);
     let total = counts.last().copied().unwrap_or(0);
     if 0 < total && total < items.len() {
         let (accepted, rejected) = items.split_at_mut(total);
-        let placement =
-            Placement { piles: &mut piles, accepted_through: &counts, accepted, rejected };
+        let placement = Placement {
+            piles: &mut piles,
+            block_len,
+            accepted_through: &counts,
+            accepted,
+            rejected,
+        };
         // SAFETY: `pile_up` filled each block of `piles`, and the counts are its own. No user code
         // runs from here on, so every block is put back.
         for_each_block(placement, 1, |block| unsafe { block.put_back() });
@@ -58,23 +62,28 @@ fn pile_up<T>(items: &[T], piles: &mut [MaybeUninit<T>], predicate: impl Fn(&T) 
     accepted
 }
 
-/// A slice, counted in blocks.
-struct Blocks<'a, T>(&'a mut [T]);
+/// A sequence, counted in blocks.
+struct Blocks<W> {
+    work: W,
+    block_len: usize,
+}
 
-impl<T: Send> Cut for Blocks<'_, T> {
+impl<W: Cut> Cut for Blocks<W> {
     fn len(&self) -> usize {
-        self.0.len().div_ceil(BLOCK_LEN)
+        self.work.len().div_ceil(self.block_len)
     }
 
     fn cut(self, at: usize) -> (Self, Self) {
-        let (left, right) = self.0.split_at_mut(at * BLOCK_LEN);
-        (Self(left), Self(right))
+        let Self { work, block_len } = self;
+        let (left, right) = work.cut(at * block_len);
+        (Self { work: left, block_len }, Self { work: right, block_len })
     }
 }
 
 /// Some blocks of piles, and the two places where their items belong.
 struct Placement<'a, T> {
     piles: &'a mut [MaybeUninit<T>],
+    block_len: usize,
     /// For each block, the number accepted from the start of the input to the end of that block.
     accepted_through: &'a [usize],
     accepted: &'a mut [T],
@@ -89,12 +98,13 @@ impl<T: Send> Cut for Placement<'_, T> {
     fn cut(self, at: usize) -> (Self, Self) {
         let accepted_right = self.accepted_through[self.len() - 1] - self.accepted_through[at - 1];
         let accepted_left = self.accepted.len() - accepted_right;
-        let piles = self.piles.split_at_mut(at * BLOCK_LEN);
+        let piles = self.piles.split_at_mut(at * self.block_len);
         let through = self.accepted_through.split_at(at);
         let accepted = self.accepted.split_at_mut(accepted_left);
-        let rejected = self.rejected.split_at_mut(at * BLOCK_LEN - accepted_left);
+        let rejected = self.rejected.split_at_mut(at * self.block_len - accepted_left);
         let part = |piles, accepted_through, accepted, rejected| Self {
             piles,
+            block_len: self.block_len,
             accepted_through,
             accepted,
             rejected,

@@ -10,6 +10,9 @@ static ALLOCATOR: CountingAllocator = CountingAllocator;
 const LEN: usize = 400_000;
 const WORDS: usize = LEN * size_of::<u64>();
 
+/// What each thread may keep for sorting primitives in its cache, whatever the input's size.
+const KERNEL_BUFFER: usize = 300_000;
+
 /// Checks that `work` takes at most `allowed` bytes, plus a tenth of the input for bookkeeping.
 #[track_caller]
 fn assert_takes<T: Clone, R>(allowed: usize, input: &[T], work: impl FnOnce(&mut [T]) -> R) {
@@ -31,12 +34,18 @@ fn no_function_takes_more_memory_than_it_documents() {
     for threads in [1, 4] {
         pool(threads).invoke(|| {
             assert_takes(WORDS, &numbers, merge_sort);
-            assert_takes(size_of_val(&*pairs), &pairs, merge_sort);
+            assert_takes(size_of_val(&*pairs) / 4, &pairs[..LEN / 4], merge_sort);
             assert_takes(size_of_val(&*pairs) + WORDS, &pairs, |v| merge_sort_by_key(v, |p| p.0));
             assert_takes(size_of_val(&*texts) + WORDS, &texts, merge_sort);
             assert_takes(0, &sorted, |v| merge_sort_by(v, u64::cmp));
             assert_takes(2 * WORDS, &numbers, |v| argsort(v));
             assert_takes(WORDS, &numbers, |v| stable_partition(v, |n| n % 2 == 0));
+
+            assert_takes(threads * KERNEL_BUFFER, &numbers, quicksort);
+            assert_takes(0, &pairs[..LEN / 4], quicksort);
+            assert_takes(0, &numbers, |v| partition(v, |n| n % 2 == 0));
+            assert_takes(0, &numbers, |v| _ = select_nth(v, LEN / 2));
+            assert_takes(0, &pairs, |v| _ = select_nth(v, LEN / 2));
 
             assert_takes(2 * WORDS, &sorted, |v| merge(v, v));
             assert_takes(2 * WORDS, &numbers, |v| concat(&[&*v, &*v]));

@@ -9,21 +9,22 @@ mod permutation;
 mod rounds;
 mod texts;
 
+use std::ptr;
+
 use fj_iter::prelude::*;
 
 pub(crate) use self::permutation::Permutation;
 use crate::blocks::{CLOSURE_BLOCK_LEN, for_each_block};
 use crate::kinds::{Known, bytes, is_text, rank};
-use crate::sink::{drop_in_parallel, map_blocks};
+use crate::sink::map_blocks;
 
-/// The order of `keys`, if they are integers or texts.
-pub(crate) fn order_of<K>(keys: &[K]) -> Option<Permutation> {
-    let keys = Known::slice(keys)?;
-    Some(if is_text::<K>() {
-        order_of_texts(keys)
+/// The order of integers or strings.
+pub(crate) fn order_of<K>(keys: &[Known<K>]) -> Permutation {
+    if is_text::<K>() {
+        Permutation::new(texts::sorted_records(keys.len(), &|index| bytes(keys[index].get())))
     } else {
         order_of_ranks(keys.fj_par_iter().map(|key| rank(key.get())).collect())
-    })
+    }
 }
 
 /// The order of `items` by `rank`, which is called once for each item.
@@ -34,40 +35,31 @@ pub(crate) fn order_by_rank<T: Send>(
     order_of_ranks(items.fj_par_iter_mut().map(|item| rank(item)).collect())
 }
 
-/// The order of `items` by `text`, which is called once for each item.
-pub(crate) fn order_by_text<T: Send, K>(
-    items: &mut [T],
-    text: &(impl Fn(&T) -> K + Sync),
-) -> Permutation {
-    let keys: Vec<_> = items.fj_par_iter_mut().map(|item| Known::new(text(item))).collect();
-    let order = order_of_texts(&keys);
-    drop_in_parallel(keys);
-    order
+/// The order of any keys, each of which has room for its index beside it.
+pub(crate) fn order_of_pairs<K: Ord + Send>(pairs: &mut [(K, usize)]) -> Permutation {
+    for_each_block((0..pairs.len(), &mut *pairs), CLOSURE_BLOCK_LEN, |(indices, pairs)| {
+        indices.zip(pairs).for_each(|(index, pair)| pair.1 = index);
+    });
+    crate::merge_sort_by(pairs, |a, b| a.0.cmp(&b.0));
+    Permutation::new(map_blocks(pairs, CLOSURE_BLOCK_LEN, |pairs, records| {
+        records.extend(pairs.iter().map(|pair| pair.1 as u64));
+    }))
 }
 
-/// The order of `items` by any `key`, which is called once for each item.
-pub(crate) fn order_by_comparing<T: Send, K: Ord + Send>(
+/// The order into which `sort` puts references to `items`, which have a size.
+pub(crate) fn order_of_references<T: Send>(
     items: &mut [T],
-    key: &(impl Fn(&T) -> K + Sync),
+    sort: impl FnOnce(&mut [&mut T]),
 ) -> Permutation {
-    let mut keys: Vec<_> = items.fj_par_iter_mut().map(|item| (key(item), 0)).collect();
-    for_each_block((0..keys.len(), &mut keys[..]), CLOSURE_BLOCK_LEN, |(indices, keys)| {
-        indices.zip(keys).for_each(|(index, key)| key.1 = index as u64);
-    });
-    crate::merge_sort_by(&mut keys, |a, b| a.0.cmp(&b.0));
-    let records = map_blocks(&mut keys[..], CLOSURE_BLOCK_LEN, |keys, records| {
-        records.extend(keys.iter().map(|&(_, index)| index));
-    });
-    drop_in_parallel(keys);
-    Permutation::new(records)
+    let start = items.as_ptr().addr();
+    let mut references: Vec<&mut T> = items.fj_par_iter_mut().collect();
+    sort(&mut references);
+    let index = |item: &T| (ptr::from_ref(item).addr() - start) / size_of::<T>();
+    Permutation::new(references.into_fj_par_iter().map(|item| index(item) as u64).collect())
 }
 
 fn order_of_ranks(ranks: Vec<u64>) -> Permutation {
     Permutation::new(integers::sorted_records(ranks))
-}
-
-fn order_of_texts<K>(keys: &[Known<K>]) -> Permutation {
-    Permutation::new(texts::sorted_records(keys.len(), &|index| bytes(keys[index].get())))
 }
 
 /// How a record divides into key bits, above, and index bits, below.

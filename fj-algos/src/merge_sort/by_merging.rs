@@ -1,10 +1,16 @@
 //! Merge sort proper. std sorts the leaves, unless they are nearly sorted; then the runs are merged.
 
+use std::cmp::Ordering;
+
 use fj_core::plumbing::width;
 
-use super::SERIAL_LEN;
 use super::run::Run;
+use super::{SERIAL_LEN, permute};
 use crate::blocks::for_each_block;
+use crate::keyed::order_of_references;
+
+/// Moving an item larger than this at every level costs more than a cache miss in every comparison.
+const MAX_MOVED_SIZE: usize = 256;
 
 /// Each level of merges is a pass over memory, so leaves are long; but longer ones than this would
 /// fall out of the cache, and be too few to keep many cores busy.
@@ -19,19 +25,31 @@ const MIN_MEAN_RUN_LEN: usize = 16;
 /// A chance cluster of this many descents at a leaf's start does not count against it.
 const GRACE_DESCENTS: usize = 16;
 
-/// Stretches of the input that [`has_long_runs`] looks at, and the most items in each.
+/// Stretches of the input that [`has_long_runs`] looks at, and the bounds of their length: shorter
+/// ones are often in order by chance, and longer ones would make the look a cost of its own.
 const PROBES: usize = 16;
+const MIN_PROBE_LEN: usize = 5;
 const MAX_PROBE_LEN: usize = 1024;
 
 pub(super) fn sort_by_merging<T: Send>(
     items: &mut [T],
-    sort_leaf: impl Fn(&mut [T]) + Sync,
-    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+    compare: &(impl Fn(&T, &T) -> Ordering + Sync),
 ) {
+    if const { size_of::<T>() > MAX_MOVED_SIZE } {
+        let sort = |items: &mut [&mut T]| sort_directly(items, &|a, b| compare(a, b));
+        let order = order_of_references(items, sort);
+        permute(items, &order);
+    } else {
+        sort_directly(items, compare);
+    }
+}
+
+fn sort_directly<T: Send>(items: &mut [T], compare: &(impl Fn(&T, &T) -> Ordering + Sync)) {
+    let is_less = &|a: &T, b: &T| compare(a, b).is_lt();
     let leaf_len = leaf_len(items.len());
     for_each_block(&mut *items, leaf_len, |leaf| match sparse_descents(leaf, is_less) {
         Some(descents) => merge_runs(leaf, &descents, is_less),
-        None => sort_leaf(leaf),
+        None => leaf.sort_by(compare),
     });
     let mut descents: Vec<usize> = (leaf_len..items.len()).step_by(leaf_len).collect();
     descents.retain(|&at| is_less(&items[at], &items[at - 1]));
@@ -77,11 +95,10 @@ fn leaf_len(len: usize) -> usize {
 /// Whether most of `items` seem to lie in long runs, up or down. Merging those beats any sort that
 /// ignores the order that is already there.
 pub(super) fn has_long_runs<T>(items: &[T], is_less: &impl Fn(&T, &T) -> bool) -> bool {
-    let stride = items.len() / PROBES;
-    let probe_len = (stride / 4).min(MAX_PROBE_LEN);
-    let is_run = |probe: &&[T]| {
+    let probe_len = (items.len() / PROBES / 4).clamp(MIN_PROBE_LEN, MAX_PROBE_LEN);
+    let is_run = |probe: &[T]| {
         probe.is_sorted_by(|a, b| !is_less(b, a)) || probe.is_sorted_by(|a, b| is_less(b, a))
     };
-    let probes = items.chunks_exact(stride).map(|stretch| &stretch[..probe_len]);
-    probes.filter(is_run).count() >= PROBES * 3 / 4
+    let probes = items.windows(probe_len).step_by(items.len().div_ceil(PROBES));
+    probes.filter(|probe| !is_run(probe)).nth(PROBES / 4).is_none()
 }

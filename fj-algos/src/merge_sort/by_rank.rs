@@ -7,6 +7,8 @@ use super::distribution::Distribution;
 use super::permute;
 use super::run::Run;
 use crate::keyed::order_by_rank;
+use crate::presorted::is_run;
+use crate::sample::sample_positions;
 
 /// Up to this many items and their records stay in the cache without being dealt first.
 const MAX_UNDEALT_LEN: usize = 1 << 15;
@@ -19,13 +21,14 @@ pub(super) fn sort_by_rank<T: Send>(items: &mut [T], rank: &(impl Fn(&T) -> u64 
         let order = order_by_rank(items, rank);
         return permute(items, &order);
     }
-    let scale = Scale::spanning(items.iter().step_by(items.len() / SAMPLE_LEN).map(rank));
+    let scale =
+        Scale::spanning(sample_positions(items.len(), SAMPLE_LEN).map(|at| rank(&items[at])));
     let distribution = Distribution::new(items, |item| scale.bucket(rank(item)));
     Run::lend(items, |run| {
         run.distribute(&distribution).reduce_pieces(
             &distribution.into_cuts(),
             &|mut bucket| {
-                if bucket.items().is_sorted_by_key(rank) {
+                if is_run(bucket.items(), MAX_UNDEALT_LEN, &|block| block.is_sorted_by_key(rank)) {
                     return bucket.at_home();
                 }
                 let order = order_by_rank(bucket.items(), rank);

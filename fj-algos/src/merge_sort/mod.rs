@@ -1,14 +1,19 @@
 //! Stable sorting.
 //!
-//! With an opaque comparator, leaves are sorted by std and merged in pairs, and each merge is split
-//! by binary search. Work is O(n log n) and span O(log³ n). The extra memory is one buffer of n
-//! items, which is allocated once the leaves have given their own buffers back.
+//! Input that is already in order, or in reverse, is recognised first. Otherwise the types decide:
 //!
-//! Primitive integers go to the vector kernels instead. Integer keys and strings are sorted as
-//! packed records of one word each (see `keyed`), and then every item moves to its place at once.
+//! - Primitive integers go to the vector kernels.
+//! - Strings and integer keys are sorted as packed records of one word each (see `keyed`), and then
+//!   every item moves straight to its place.
+//! - Anything else, and input that is mostly in order, is merged: std sorts the leaves, and each
+//!   merge above them is split by binary search.
+//!
+//! Work is O(n log n) and span O(log³ n), with a leaf counted as a constant. The extra memory is the
+//! records and one buffer of n items, which is allocated once the leaves have given theirs back.
 
 mod by_merging;
 mod by_rank;
+mod by_stored_keys;
 mod distribution;
 mod merge;
 mod merger;
@@ -18,17 +23,21 @@ use std::cmp::Ordering;
 
 use self::by_merging::{has_long_runs, sort_by_merging};
 use self::by_rank::sort_by_rank;
+use self::by_stored_keys::{sort_by_any_key, sort_by_known_key};
 pub use self::merge::merge;
 use self::run::Run;
 use crate::blocks::block_len;
 use crate::keyed::{self, Permutation};
-use crate::kinds::{has_rank, is_text, rank};
+use crate::kinds::{Known, has_rank, is_known, rank};
 use crate::presorted::settle_if_presorted;
 use crate::primitive;
 use crate::sink::map_blocks;
 
 /// Sorting this many takes about as long as waking a second thread.
 const SERIAL_LEN: usize = 2048;
+
+/// Sorting this many takes about as long as setting up records for them.
+const TINY_LEN: usize = 32;
 
 /// Sorts `items`, keeping equal items in their order.
 ///
@@ -52,10 +61,9 @@ pub fn merge_sort<T: Ord + Send>(items: &mut [T]) {
     if settle_if_presorted(items, &T::lt) {
         return;
     }
-    let has_fast_path = (is_text::<T>() || has_rank::<T>()) && !has_long_runs(items, &T::lt);
-    match has_fast_path.then(|| keyed::order_of(items)).flatten() {
+    match packable(items).map(keyed::order_of) {
         Some(order) => permute(items, &order),
-        None => sort_by_merging(items, <[T]>::sort, &T::lt),
+        None => sort_by_merging(items, &T::cmp),
     }
 }
 
@@ -75,9 +83,8 @@ pub fn merge_sort_by<T: Send>(items: &mut [T], compare: impl Fn(&T, &T) -> Order
     if items.len() <= SERIAL_LEN {
         return items.sort_by(&compare);
     }
-    let is_less = |a: &T, b: &T| compare(a, b) == Ordering::Less;
-    if !settle_if_presorted(items, &is_less) {
-        sort_by_merging(items, |leaf| leaf.sort_by(&compare), &is_less);
+    if !settle_if_presorted(items, &|a, b| compare(a, b).is_lt()) {
+        sort_by_merging(items, &compare);
     }
 }
 
@@ -101,13 +108,12 @@ pub fn merge_sort_by_key<T: Send, K: Ord>(items: &mut [T], key: impl Fn(&T) -> K
     if settle_if_presorted(items, &is_less) {
         return;
     }
-    if !(has_rank::<K>() || is_text::<K>()) || has_long_runs(items, &is_less) {
-        sort_by_merging(items, |leaf| leaf.sort_by_key(&key), &is_less);
+    if !is_known::<K>() || has_long_runs(items, &is_less) {
+        sort_by_merging(items, &|a, b| key(a).cmp(&key(b)));
     } else if has_rank::<K>() {
         sort_by_rank(items, &|item| rank(&key(item)));
     } else {
-        let order = keyed::order_by_text(items, &key);
-        permute(items, &order);
+        sort_by_known_key(items, &key);
     }
 }
 
@@ -126,17 +132,13 @@ pub fn merge_sort_by_cached_key<T: Send, K: Ord + Send>(
     items: &mut [T],
     key: impl Fn(&T) -> K + Sync,
 ) {
-    if items.len() < 2 {
-        return;
-    }
-    let order = if has_rank::<K>() {
-        keyed::order_by_rank(items, &|item| rank(&key(item)))
-    } else if is_text::<K>() {
-        keyed::order_by_text(items, &key)
+    if items.len() <= TINY_LEN {
+        items.sort_by_cached_key(&key);
+    } else if is_known::<K>() {
+        sort_by_known_key(items, &key);
     } else {
-        keyed::order_by_comparing(items, &key)
-    };
-    permute(items, &order);
+        sort_by_any_key(items, &key);
+    }
 }
 
 /// The indices of `items` in sorted order. Those of equal items stay in ascending order.
@@ -147,12 +149,18 @@ pub fn merge_sort_by_cached_key<T: Send, K: Ord + Send>(
 /// assert_eq!(fj_algos::argsort(&[30, 10, 20, 10]), [1, 3, 2, 0]);
 /// ```
 pub fn argsort<T: Ord + Sync>(items: &[T]) -> Vec<usize> {
-    keyed::order_of(items).map(Permutation::into_indices).unwrap_or_else(|| {
-        let mut indices =
-            map_blocks(0..items.len(), block_len::<usize>(), |block, sink| sink.extend(block));
-        merge_sort_by(&mut indices, |&a, &b| items[a].cmp(&items[b]));
-        indices
-    })
+    if let Some(keys) = packable(items) {
+        return keyed::order_of(keys).into_indices();
+    }
+    let mut indices =
+        map_blocks(0..items.len(), block_len::<usize>(), |block, sink| sink.extend(block));
+    merge_sort_by(&mut indices, |&a, &b| items[a].cmp(&items[b]));
+    indices
+}
+
+/// The keys, if packing them into records is possible and beats comparing them.
+fn packable<K: Ord>(keys: &[K]) -> Option<&[Known<K>]> {
+    Known::slice(keys).filter(|_| keys.len() > TINY_LEN && !has_long_runs(keys, &K::lt))
 }
 
 fn permute<T: Send>(items: &mut [T], order: &Permutation) {

@@ -5,7 +5,7 @@ use std::ops::{Mul, Range};
 
 use num_traits::{One, Zero};
 
-use crate::blocks::{block_len, reduce_blocks};
+use crate::blocks::{block_len, closure_block_len, reduce_blocks};
 use crate::kinds::{is_float, is_integer};
 use crate::vectorized::vectorized;
 
@@ -83,7 +83,9 @@ fn combine_terms<T: Clone + Send, Terms: Iterator<Item = T>>(
             },
         )
     };
-    reduce_blocks(0..len, block_len::<T>(), combine_block, &op)
+    let is_primitive = is_integer::<T>() || is_float::<T>();
+    let block_len = if is_primitive { block_len::<T>() } else { closure_block_len(len) };
+    reduce_blocks(0..len, block_len, combine_block, &op)
 }
 
 /// The compiler may not regroup floats, so this spells out a grouping that suits vectors.

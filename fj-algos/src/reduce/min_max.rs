@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, reduce_blocks};
+use crate::blocks::{block_len, closure_block_len, reduce_blocks};
 use crate::kinds::{is_float, is_integer};
 use crate::vectorized::vectorized;
 
@@ -24,7 +24,8 @@ pub fn min_max<T: PartialOrd + Clone + Send + Sync>(items: &[T]) -> Option<(T, T
     if is_integer::<T>() || is_float::<T>() {
         reduce_blocks(items, block_len::<T>(), range_of_numbers, merge_ranges)
     } else {
-        let range = reduce_blocks(items, CLOSURE_BLOCK_LEN, range_in_order, merge_ranges);
+        let range =
+            reduce_blocks(items, closure_block_len(items.len()), range_in_order, merge_ranges);
         range.map(|(least, greatest)| (least.clone(), greatest.clone()))
     }
 }

@@ -1,10 +1,11 @@
 //! Prefix sums and scans.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use fj_algos::{exclusive_prefix_sum, exclusive_scan, prefix_sum, scan};
 use fj_core::limit;
-use fj_tests::{Ledger, check, fail, in_each_pool, panic_message};
+use fj_tests::{Ledger, check, fail, in_each_pool, panic_message, pool};
 
 use crate::inputs::{LENGTHS, LONG, random};
 use crate::reduce::{compose, rough_floats};
@@ -87,6 +88,23 @@ fn integers_overflow_only_where_the_serial_loop_does() {
             assert_eq!(items[LONG - 2..], [i64::MIN, i64::MAX]);
         }
     });
+}
+
+#[test]
+fn a_stalled_block_does_not_hold_up_the_others() {
+    // The first block stalls until the last item is reached, which another thread has to do.
+    let reached_the_end = AtomicBool::new(false);
+    let mut items: Vec<(usize, usize)> = (0..LONG).map(|index| (index, 1)).collect();
+    pool(2).invoke(|| {
+        scan(&mut items, |a, b| {
+            reached_the_end.fetch_or(b.0 == LONG - 1, Relaxed);
+            while b.0 == 1 && !reached_the_end.load(Relaxed) {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+            (b.0, a.1 + b.1)
+        });
+    });
+    assert!(items.into_iter().eq((0..LONG).zip(1..)));
 }
 
 #[test]
