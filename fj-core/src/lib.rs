@@ -44,7 +44,7 @@ pub use thread::{blocking, current_num_threads, current_thread_index, is_cancell
 pub mod plumbing {
     pub use crate::call::{Claims, Divisible, divide, in_place_scope, ordered_scope};
     pub use crate::pool::{MAX_THREADS, broadcast, build_staffed, choose_global, spawn_broadcast};
-    pub use crate::pool::{has_own_tasks, run_any_job};
+    pub use crate::pool::{has_own_tasks, is_in_pool, pool_id, run_any_job};
     pub use crate::sys::pages::advise_huge_pages;
     pub use crate::task::spawn_detached;
     pub use crate::thread::width;

@@ -69,7 +69,7 @@ impl<'worker> Idler<'worker> {
     fn work_while_spinning(&mut self, mut spin: Spin, after_nap: bool) -> bool {
         let (mut worked, mut reach) = (false, Reach::Everywhere);
         loop {
-            Worker::serve_mail();
+            self.serve_mail();
             match self.searcher.work(reach) {
                 Ok(duration) => {
                     if duration >= WORTH_WAKING_FOR {
@@ -92,6 +92,16 @@ impl<'worker> Idler<'worker> {
         }
     }
 
+    /// Mail may take long, so the worker does not count as a watcher meanwhile.
+    fn serve_mail(&self) {
+        if Worker::has_mail() {
+            self.pool.roster.stop_searching();
+            self.pool.watcher_has_left(false);
+            Worker::serve_mail();
+            self.pool.roster.start_searching();
+        }
+    }
+
     fn rest(&mut self, naps: &mut Naps, idle_for: Duration) -> Wakeup {
         let (pool, worker) = (self.pool, self.worker);
         barrier::register_if_requested();
@@ -100,6 +110,7 @@ impl<'worker> Idler<'worker> {
         }
         // Whoever frees a seat finds a watcher, so a full pool needs no alarms.
         let is_full = !pool.seats.free_beyond(0);
+        let rings = pool.lanes.rings();
         let wish = match (idle_for >= WATCH)
             .then(|| if is_full { Err(Miss::Nothing) } else { self.last_look() })
         {
@@ -108,7 +119,7 @@ impl<'worker> Idler<'worker> {
             _ => Rest::Nap,
         };
         let Some(rest) = pool.roster.lie_down(worker, wish) else { return Wakeup::Dismissal };
-        pool.watcher_has_left(!is_full);
+        pool.watcher_has_left(!is_full && pool.lanes.rings() == rings);
         let is_spare = worker.index >= pool.size();
         let life_left = is_spare.then(|| SPARE_LIFETIME.saturating_sub(idle_for));
         let lay_down = Instant::now();

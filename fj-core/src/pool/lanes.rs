@@ -41,6 +41,11 @@ impl Lanes {
         super::around(first, self.count()).map(|index| self.get(index))
     }
 
+    /// Changes whenever an alarm rings, even one that is set again at once.
+    pub(super) fn rings(&self) -> usize {
+        self.iter().map(Lane::rings).fold(0, usize::wrapping_add)
+    }
+
     /// A vacant lane, `preferred` if possible, or a new one.
     #[inline]
     pub(crate) fn take(&self, preferred: usize) -> Tenancy<'_> {

@@ -15,7 +15,7 @@ mod size;
 mod stats;
 mod worker;
 
-pub use broadcast::{broadcast, build_staffed, spawn_broadcast};
+pub use broadcast::{broadcast, build_staffed, is_in_pool, pool_id, spawn_broadcast};
 pub use builder::{BuildError, PoolBuilder, choose_global};
 pub(crate) use global::with_global;
 pub use handle::{Pool, Rejected};

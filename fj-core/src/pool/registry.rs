@@ -125,7 +125,7 @@ impl Registry {
         self.has_shared_tasks() || self.lanes.iter().any(Lane::has_tasks)
     }
 
-    fn has_work_in_sight(&self) -> bool {
+    pub(crate) fn has_work_in_sight(&self) -> bool {
         self.has_tasks() || self.lanes.iter().any(Lane::may_have_frames)
     }
 
@@ -134,12 +134,6 @@ impl Registry {
     pub(crate) fn wake_helper(self: &Arc<Self>) {
         if self.roster.searchers() == 0 {
             self.wake_another();
-        }
-    }
-
-    pub(crate) fn wake_helper_for_work_in_sight(self: &Arc<Self>) {
-        if self.has_work_in_sight() {
-            self.wake_helper();
         }
     }
 
@@ -172,9 +166,10 @@ impl Registry {
     }
 
     /// Called, after a fence, by a worker that has stopped searching for want of work. Others may
-    /// have skipped a wake-up because it was there. If it `had_seat`, its search was complete.
-    pub(super) fn watcher_has_left(self: &Arc<Self>, had_seat: bool) {
-        let alarms_suffice = || had_seat && self.lanes.iter().all(Lane::is_armed);
+    /// have skipped a wake-up because it was there. It has `seen_all` if its last search had a
+    /// seat, and no alarm has rung since.
+    pub(super) fn watcher_has_left(self: &Arc<Self>, seen_all: bool) {
+        let alarms_suffice = || seen_all && self.lanes.iter().all(Lane::is_armed);
         if self.has_shared_tasks() || !self.roster.is_watched() && !alarms_suffice() {
             self.wake_helper();
         }

@@ -174,6 +174,7 @@ pub(super) fn find(presence: &Presence<'_>, victim: usize, reach: usize) -> Resu
         match fork.or_else(|| presence.lane.spawns().refill_from(&lane.spawns)) {
             Steal::Success(job) => {
                 presence.lane.shared().steals.fetch_add(1, Relaxed);
+                presence.announce_task();
                 return Ok(Find::Job(job));
             }
             Steal::Retry => miss = miss.max(Miss::Soon),

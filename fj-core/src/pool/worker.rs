@@ -130,8 +130,7 @@ impl Worker {
         pool.roster.remove(self);
         // A summons that came while we were leaving found the roster full.
         fence(SeqCst);
-        pool.watcher_has_left(true);
-        pool.wake_helper_for_work_in_sight();
+        pool.watcher_has_left(!pool.has_work_in_sight());
     }
 }
 
@@ -174,8 +173,8 @@ impl PoolThread {
         // Joining the last thread at this index leaves `await_termination` only the newest.
         let predecessor = pool.roster.swap_thread(index, None);
         let thread = spawn_thread(builder, move || {
-            _ = predecessor.map(JoinHandle::join);
             self.run();
+            _ = predecessor.map(JoinHandle::join);
         })?;
         pool.roster.swap_thread(index, thread);
         Ok(())

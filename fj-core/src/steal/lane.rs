@@ -59,6 +59,7 @@ pub(crate) struct Lane {
     pub(super) private: Private,
     /// Every frame below this depth is spent.
     pub(super) first_unspent: AtomicUsize,
+    rings: AtomicUsize,
     pub(super) guarded: Mutex<Guarded>,
     pub(crate) forks: Stealer<TaskRef>,
     pub(crate) spawns: Stealer<Job>,
@@ -137,6 +138,7 @@ impl Lane {
             intruder: AtomicBool::new(false),
             private,
             first_unspent: AtomicUsize::new(0),
+            rings: AtomicUsize::new(0),
             guarded: Mutex::new(Guarded {
                 slots,
                 pins: Vec::new(),
@@ -173,6 +175,10 @@ impl Lane {
         self.alarm.load(Relaxed)
     }
 
+    pub(crate) fn rings(&self) -> usize {
+        self.rings.load(Relaxed)
+    }
+
     /// Sets the alarm, so that the owner wakes somebody when it next publishes work.
     pub(crate) fn arm(&self) {
         if !self.is_armed() {
@@ -185,6 +191,7 @@ impl Lane {
         let armed = self.is_armed();
         if armed {
             self.with_waiters_woken(|guarded| self.set_alarm(guarded, false));
+            self.rings.fetch_add(1, Relaxed);
             // The last watcher sees that the alarm has rung, or our caller sees that it has left.
             fence(SeqCst);
         }

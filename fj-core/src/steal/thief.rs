@@ -116,7 +116,8 @@ impl Lane {
     }
 
     fn await_age(&self, guarded: &mut Guarded, depth: usize) -> Result<(), Miss> {
-        if cfg!(loom) {
+        // A mark compares addresses only, which is more than Miri's provenance allows.
+        if cfg!(any(loom, miri)) {
             return Ok(());
         }
         let now = Instant::now();

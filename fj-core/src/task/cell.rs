@@ -19,7 +19,7 @@ use super::TaskError;
 use crate::steal::Strand;
 use crate::sys::park::Parker;
 use crate::sys::sync::{AcqRel, Acquire, AtomicUsize, Mutex, Relaxed, UnsafeCell};
-use crate::thread::Context;
+use crate::thread::{Context, Standing};
 use crate::unwind::{self, Payload};
 use std::marker::PhantomData;
 use std::mem::{ManuallyDrop, MaybeUninit};
@@ -58,6 +58,7 @@ pub(super) struct Links {
     /// The threads that wait for the task. They read `DONE` after they have joined the list.
     pub(super) parkers: Vec<Arc<Parker>>,
     waker: Option<Waker>,
+    standing: Option<Arc<Standing>>,
 }
 
 struct Header {
@@ -125,7 +126,7 @@ impl<T: Send, F: FnOnce() -> T + Send> Cell<T, F> {
             Err(TaskError::Cancelled)
         };
         // SAFETY: `T` is this task's result type, and only a completer has other settlers.
-        unsafe { task.publish(outcome) }
+        unsafe { task.publish(MaybeUninit::new(outcome)) }
     }
 
     unsafe fn discard(task: &TaskRef) -> Option<Payload> {
@@ -244,7 +245,7 @@ impl<T: Send> Promise<T> {
             return orphan(outcome);
         }
         // SAFETY: the types match, and we have set `SETTLED`.
-        unsafe { self.task().publish(outcome) }
+        unsafe { self.task().publish(MaybeUninit::new(outcome)) }
     }
 }
 
@@ -287,6 +288,15 @@ impl TaskRef {
         access(self.header().links.lock().get_or_insert_default())
     }
 
+    /// What the task's descendants know of it, brought up to date.
+    pub(super) fn standing(&self) -> Arc<Standing> {
+        self.links(|links| {
+            let standing = links.standing.get_or_insert_default();
+            standing.cancelled.store(self.is_cancelled(), Relaxed);
+            Arc::clone(standing)
+        })
+    }
+
     pub(crate) fn is_claimed(&self) -> bool {
         self.has(CLAIMED)
     }
@@ -321,6 +331,9 @@ impl TaskRef {
         };
         let (Ok(before) | Err(before)) = self.header().state.fetch_update(AcqRel, Acquire, cancel);
         let is_ours = before & CLAIMED == 0;
+        if !is_ours && before & DONE == 0 {
+            self.standing();
+        }
         (is_ours || before & SKIPPED != 0, is_ours.then_some(Claim(self)))
     }
 
@@ -340,15 +353,18 @@ impl TaskRef {
     }
 
     /// # Safety
-    /// `T` is the task's result type, and the caller is the one thread that settles it.
-    unsafe fn publish<T>(&self, outcome: Result<T, TaskError>) -> Option<Payload> {
+    /// `T` is the task's result type, and the caller is the one thread that settles it. The
+    /// outcome is initialised; it is wrapped because what it borrows may end before this returns.
+    unsafe fn publish<T>(&self, outcome: MaybeUninit<Result<T, TaskError>>) -> Option<Payload> {
         // SAFETY: nobody reads the outcome before `DONE`.
-        unsafe {
-            self.0.cast::<Front<T>>().as_ref().outcome.with_mut(|it| _ = (*it).write(outcome))
-        };
+        unsafe { self.0.cast::<Front<T>>().as_ref().outcome.with_mut(|it| it.write(outcome)) };
         let is_ours = self.header().state.fetch_or(DONE, AcqRel) & TAKEN != 0;
         let links = self.header().links.lock().take();
         if let Some(links) = links {
+            if let Some(standing) = &links.standing {
+                standing.cancelled.store(self.is_cancelled(), Relaxed);
+                standing.done.store(true, Relaxed);
+            }
             links.parkers.iter().for_each(|parker| parker.unpark());
             unwind::contain(|| links.waker.into_iter().for_each(Waker::wake));
         }

@@ -60,7 +60,8 @@ impl<T: Send + 'static> Completer<T> {
         let origin = launch::fork_origin();
         let context = Context::new(Some(&origin), origin.pool.clone());
         let (outcome, promise) = Outcome::pending(origin);
-        let root = Arc::new(Root { promise, context: Arc::new(context.within(outcome.0.clone())) });
+        let root =
+            Arc::new(Root { promise, context: Arc::new(context.within(outcome.0.standing())) });
         let lead = Self::new(root, None, Box::new(|| Some(finish()))).into_fork(body);
         outcome.0.links(|links| links.lead = Some(lead.clone()));
         launch::queue_fork(lead);

@@ -73,7 +73,7 @@ impl TaskRef {
             return presence.run_strand(&strand, || claim.finish(true));
         }
         let context = Context::new(self.origin().map(Arc::as_ref), Arc::downgrade(presence.pool));
-        let strand = presence.lane.new_strand(Some(Arc::new(context.within(self.clone()))));
+        let strand = presence.lane.new_strand(Some(Arc::new(context.within(self.standing()))));
         presence.run_strand(&strand, || {
             self.links(|links| links.runner = Some(Arc::clone(&strand)));
             claim.finish(true)
@@ -82,7 +82,7 @@ impl TaskRef {
 
     /// Whether this is a fork made by the work of `ancestor`.
     pub(super) fn descends_from(&self, ancestor: &Self) -> bool {
-        self.origin().is_some_and(|origin| origin.is_within(ancestor))
+        self.origin().is_some_and(|origin| origin.is_within(&ancestor.standing()))
     }
 
     /// Returns whether the task will never start.

@@ -66,6 +66,7 @@ fn work_on(task: &TaskRef, presence: &Presence<'_>) {
             Ok(find) => {
                 find.run(presence);
                 spin = Spin::new();
+                continue;
             }
             Err(Miss::Unanswered) => steal::force_fences(presence.pool),
             Err(Miss::Nothing | Miss::Soon) => {}

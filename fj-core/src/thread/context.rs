@@ -3,7 +3,7 @@
 use super::Presence;
 use super::limit::{Limit, Permit};
 use crate::pool::Registry;
-use crate::task::TaskRef;
+use crate::sys::sync::{AtomicBool, Relaxed};
 use std::sync::{Arc, Weak};
 
 /// Most work has no context at all, and so pays nothing for one.
@@ -12,7 +12,20 @@ pub(crate) struct Context {
     pub(crate) pool: Weak<Registry>,
     pub(super) limit: Option<Arc<Limit>>,
     /// The unfinished or cancelled tasks that the work descends from.
-    tasks: Vec<TaskRef>,
+    tasks: Vec<Arc<Standing>>,
+}
+
+/// What a task's descendants know of it. It holds nothing else, so they keep no ancestry alive.
+#[derive(Default)]
+pub(crate) struct Standing {
+    pub(crate) done: AtomicBool,
+    pub(crate) cancelled: AtomicBool,
+}
+
+impl Standing {
+    fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Relaxed)
+    }
 }
 
 impl Context {
@@ -20,22 +33,23 @@ impl Context {
     /// takes bounded memory.
     pub(crate) fn new(parent: Option<&Self>, pool: Weak<Registry>) -> Self {
         let ancestors = parent.iter().flat_map(|parent| &parent.tasks);
-        let tasks = ancestors.filter(|task| !task.is_done() || task.is_cancelled()).cloned();
+        let tasks =
+            ancestors.filter(|task| !task.done.load(Relaxed) || task.is_cancelled()).cloned();
         Self { pool, limit: parent.and_then(|parent| parent.limit.clone()), tasks: tasks.collect() }
     }
 
     /// The same, for the work of `task`.
-    pub(crate) fn within(mut self, task: TaskRef) -> Self {
+    pub(crate) fn within(mut self, task: Arc<Standing>) -> Self {
         self.tasks.push(task);
         self
     }
 
-    pub(crate) fn is_within(&self, task: &TaskRef) -> bool {
-        self.tasks.contains(task)
+    pub(crate) fn is_within(&self, task: &Arc<Standing>) -> bool {
+        self.tasks.iter().any(|ancestor| Arc::ptr_eq(ancestor, task))
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.tasks.iter().any(TaskRef::is_cancelled)
+        self.tasks.iter().any(|task| task.is_cancelled())
     }
 
     /// Whether work in this context is under `limit(1, ..)`.

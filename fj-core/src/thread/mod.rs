@@ -5,8 +5,8 @@ mod limit;
 mod local;
 mod presence;
 
-pub(crate) use context::Context;
 pub use context::is_cancelled;
+pub(crate) use context::{Context, Standing};
 pub(crate) use limit::Permit;
 pub use limit::{limit, width};
 pub(crate) use local::{Hints, with_lane, with_worker, work_as};

@@ -252,11 +252,16 @@ impl<'pool> Presence<'pool> {
     pub(crate) fn blocked<T>(work: impl FnOnce() -> T) -> T {
         Presence::with(|presence| {
             let _back = presence.map(Presence::go_away);
-            for presence in presence.iter().flat_map(|presence| presence.and_outer()) {
-                presence.give_up_seat();
-                presence.pool.wake_helper_for_work_in_sight();
-            }
-            Limit::suspend(work)
+            let presences = || presence.iter().flat_map(|presence| presence.and_outer());
+            presences().for_each(Presence::give_up_seat);
+            Limit::suspend(|| {
+                // A last look may have passed over work for want of the permit that is now free.
+                for presence in presences().filter(|presence| presence.pool.has_work_in_sight()) {
+                    presence.lane.shared().ring();
+                    presence.pool.task_was_queued();
+                }
+                work()
+            })
         })
     }
 
