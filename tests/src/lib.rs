@@ -2,9 +2,11 @@
 
 mod allocations;
 mod drops;
+mod watchdog;
 
 pub use allocations::CountingAllocator;
 pub use drops::{Ledger, Tracked};
+pub use watchdog::{HAS_THREADS, PATIENCE, wait_until, watchdog};
 
 use fj_core::Pool;
 use quickcheck::{Gen, QuickCheck, Testable};
