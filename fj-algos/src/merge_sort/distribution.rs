@@ -9,6 +9,7 @@ use std::mem::MaybeUninit;
 use fj_iter::prelude::*;
 
 use crate::blocks::for_each_block;
+use crate::scratch::touch_pages;
 
 /// One for each value of a byte. Writing to more places at once would thrash the first-level cache.
 const BUCKETS: usize = 256;
@@ -57,6 +58,7 @@ impl Distribution {
     /// Copies each slot of `from` to its place in `to`.
     pub(super) fn scatter<T: Send>(&self, from: &mut [MaybeUninit<T>], to: &mut [MaybeUninit<T>]) {
         assert!(from.len() == self.len() && to.len() == self.len());
+        touch_pages(to);
         let target = Target(to.as_mut_ptr());
         for_each_block((0..self.len(), from), BLOCK_LEN, |(block, slots)| {
             let mut places = self.starts[block.start / BLOCK_LEN].map(|start| target.at(start));

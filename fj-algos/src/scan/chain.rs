@@ -44,6 +44,11 @@ pub(super) fn scan_in_blocks<T: Clone + Send + Sync>(
     passes: &impl Passes<T>,
 ) -> T {
     let chain = Chain::new(items, block_len, |left, right| passes.combine(left, right));
+    let finish_ready = |waiting: &mut _| {
+        while let Some((block, carry)) = chain.pop_ready(waiting) {
+            passes.finish(block, carry);
+        }
+    };
     let take_turns = |mut turns: Claims<'_, Turns>| {
         let mut waiting = VecDeque::new();
         while turns.next_item().is_some() {
@@ -53,11 +58,10 @@ pub(super) fn scan_in_blocks<T: Clone + Send + Sync>(
                 None => passes.total(fresh.items),
             };
             chain.links[fresh.index].total.get_or_init(|| total);
-            while let Some((block, carry)) = chain.pop_ready(&mut waiting) {
-                passes.finish(block, carry);
-            }
+            finish_ready(&mut waiting);
             waiting.push_back(fresh);
         }
+        finish_ready(&mut waiting);
         waiting
     };
     let mut waiting = divide(Turns(chain.links.len()), 1, take_turns, |mut left, right| {

@@ -1,5 +1,6 @@
 //! The two ways to scan a block before its carry is known.
 
+use std::array;
 use std::marker::PhantomData;
 use std::mem::{needs_drop, replace};
 
@@ -12,6 +13,9 @@ use crate::vectorized::vectorized;
 
 /// Integers that fit a core's own cache are summed sooner than they are fetched by another.
 const SERIAL_INTEGER_BLOCKS: usize = 4;
+
+/// A row of this many is totalled in vector registers, beside the scalar scan of another row.
+const ROW_LEN: usize = 16;
 
 /// Whether an item's result includes the item.
 pub(super) trait Step: Sync {
@@ -118,13 +122,17 @@ impl<T: Zero + Clone, S: Step, Add: Fn(T, T) -> T + Sync> Passes<T> for SumThenS
     }
 
     fn finish_and_total(&self, cached: &mut [T], carry: Option<T>, fresh: &mut [T]) -> T {
-        let (mut carry, mut total) = (carry.unwrap_or_else(T::zero), T::zero());
-        let (cached, rest) = cached.split_at_mut(fresh.len());
-        for (item, term) in cached.iter_mut().zip(fresh) {
-            carry = S::step(carry, item, T::add);
-            total = self.combine(total, term.clone());
+        let (fresh_rows, fresh_rest) = fresh.as_chunks_mut::<ROW_LEN>();
+        let (cached, cached_rest) = cached.split_at_mut(fresh_rows.len() * ROW_LEN);
+        let mut carry = carry.unwrap_or_else(T::zero);
+        let mut totals: [T; ROW_LEN] = array::from_fn(|_| T::zero());
+        for (row, terms) in cached.as_chunks_mut::<ROW_LEN>().0.iter_mut().zip(fresh_rows) {
+            for (total, term) in totals.iter_mut().zip(terms) {
+                *total = self.combine(total.clone(), term.clone());
+            }
+            carry = S::scan(row, carry, T::add);
         }
-        self.finish(rest, Some(carry));
-        total
+        self.finish(cached_rest, Some(carry));
+        self.combine(self.total(&mut totals), self.total(fresh_rest))
     }
 }
