@@ -75,14 +75,3 @@ pub fn spawn_broadcast(pool: Option<&Pool>, work: impl Fn(usize) + Send + Sync +
         }
     });
 }
-
-/// Whether this thread is doing parallel work, in any pool.
-#[inline(always)]
-pub fn is_in_pool() -> bool {
-    crate::thread::with_lane(|lane| lane.is_some())
-}
-
-/// A number for `pool`, or for the current pool, that no other live pool has.
-pub fn pool_id(pool: Option<&Pool>) -> usize {
-    Pool::with_or_current(pool, |pool| Arc::as_ptr(pool).addr())
-}

@@ -2,6 +2,7 @@
 
 mod broadcast;
 mod builder;
+mod current;
 mod global;
 mod handle;
 mod idle;
@@ -15,13 +16,13 @@ mod size;
 mod stats;
 mod worker;
 
-pub use broadcast::{broadcast, build_staffed, is_in_pool, pool_id, spawn_broadcast};
+pub use broadcast::{broadcast, build_staffed, spawn_broadcast};
 pub use builder::{BuildError, PoolBuilder, choose_global};
+pub use current::{has_own_tasks, is_in_pool, pool_id, run_any_job};
 pub(crate) use global::with_global;
 pub use handle::{Pool, Rejected};
 pub(crate) use registry::Registry;
 pub(crate) use search::Find;
-pub use search::{has_own_tasks, run_any_job};
 pub use size::MAX_THREADS;
 pub use stats::Stats;
 pub use worker::PoolThread;

@@ -2,10 +2,9 @@
 
 use super::{Registry, around};
 use crate::steal::{Lane, Loot, Miss};
-use crate::sys::spin::Spin;
 use crate::sys::sync::Relaxed;
 use crate::task::Job;
-use crate::thread::{Admission, Presence, with_lane};
+use crate::thread::{Admission, Presence};
 use crossbeam_deque::Steal;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -184,7 +183,7 @@ pub(super) fn find(presence: &Presence<'_>, victim: usize, reach: usize) -> Resu
     Err(miss)
 }
 
-fn take_own_task(presence: &Presence<'_>) -> Option<Job> {
+pub(super) fn take_own_task(presence: &Presence<'_>) -> Option<Job> {
     presence.lane.forks().pop().map(Job::Task).or_else(|| presence.lane.spawns().pop())
 }
 
@@ -194,37 +193,4 @@ fn take_submission(presence: &Presence<'_>, first: usize) -> Option<Job> {
     // The rest of the batch was out of sight for a moment.
     presence.announce_task();
     Some(job)
-}
-
-/// Runs one piece of the current pool's work, awaited or not, and says whether there was one.
-/// With `own_only`, it is one that this thread queued. Returns `None` outside a pool.
-pub fn run_any_job(own_only: bool) -> Option<bool> {
-    Presence::with(|presence| {
-        let presence = presence?;
-        let had_mail = super::Worker::has_mail();
-        super::Worker::serve_mail();
-        presence.lane.start_fencing();
-        let look = || match take_own_task(presence) {
-            Some(job) => Ok(Find::Job(job)),
-            None if own_only => presence.lane.shared().steal(presence).map(Find::Loot),
-            None => find(presence, presence.lane.index, usize::MAX),
-        };
-        let mut spin = Spin::glance();
-        while !had_mail && presence.try_sit() {
-            match look() {
-                Ok(find) => {
-                    find.run(presence);
-                    return Some(true);
-                }
-                Err(Miss::Soon) if spin.pause(|| false) => {}
-                Err(_) => break,
-            }
-        }
-        Some(had_mail)
-    })
-}
-
-/// Whether this thread has queued work that has not started. Returns `None` outside a pool.
-pub fn has_own_tasks() -> Option<bool> {
-    with_lane(|lane| lane.map(|lane| lane.shared().has_tasks() || lane.shared().may_have_frames()))
 }

@@ -1,10 +1,10 @@
 //! A thread's stay in a pool: its lane, and its seat if it has one.
 
-use super::limit::Limit;
-use super::{Context, Hints, with_worker};
+use super::seat::Seat;
+use super::{Context, Hints};
 use crate::call::ScopeQueue;
 use crate::pool::{self, Registry};
-use crate::steal::{Lane, Loot, Miss, Strand, Tenancy};
+use crate::steal::{Lane, Strand, Tenancy};
 use crate::task::TaskRef;
 use crate::unwind::Finally;
 use std::cell::{Cell, RefCell};
@@ -24,21 +24,12 @@ pub(crate) enum Admission {
     Honorary(usize),
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Seat {
-    None,
-    Held(usize),
-    /// The thread is in another pool meanwhile.
-    Lent(usize),
-    Honorary(usize),
-}
-
 pub(crate) struct Presence<'pool> {
     pub(crate) pool: &'pool Arc<Registry>,
     pub(crate) lane: Tenancy<'pool>,
-    seat: Cell<Seat>,
+    pub(super) seat: Cell<Seat>,
     /// The lane's depth when the thread blocked or left for another pool.
-    away_at: Cell<Option<usize>>,
+    pub(super) away_at: Cell<Option<usize>>,
     /// The presence that this one is nested in.
     outer: Option<&'pool Presence<'pool>>,
     /// The queue of the scope whose tasks the thread is running.
@@ -127,7 +118,7 @@ impl<'pool> Presence<'pool> {
         Presence::with(|innermost| innermost.is_some_and(|it| it.and_outer().any(test)))
     }
 
-    fn and_outer(&self) -> impl Iterator<Item = &Self> {
+    pub(super) fn and_outer(&self) -> impl Iterator<Item = &Self> {
         successors(Some(self), |presence| presence.outer)
     }
 
@@ -180,125 +171,6 @@ impl<'pool> Presence<'pool> {
             reader(copy)
         })
     }
-
-    pub(crate) fn is_seated(&self) -> bool {
-        self.seat().is_some()
-    }
-
-    fn seat(&self) -> Option<usize> {
-        match self.seat.get() {
-            Seat::Held(index) | Seat::Honorary(index) => Some(index),
-            Seat::None | Seat::Lent(_) => None,
-        }
-    }
-
-    /// Takes a seat that the thread has just been given in the middle of its work.
-    pub(crate) fn sit(&self, seat: usize) {
-        self.seat.set(Seat::Held(seat));
-        self.lane.note_late_seat();
-    }
-
-    /// Takes a free seat, unless the thread has one. Returns whether it has one now.
-    pub(crate) fn try_sit(&self) -> bool {
-        if self.seat.get() == Seat::None
-            && let Some(seat) = self.pool.seats.try_take(Hints::get().seat)
-        {
-            self.sit(seat);
-        }
-        self.is_seated()
-    }
-
-    /// Calls `steal` if the thread has or can get a seat. A guest keeps one only with loot.
-    pub(crate) fn steal_seated(
-        &self,
-        steal: impl FnOnce() -> Result<Loot, Miss>,
-    ) -> Option<Result<Loot, Miss>> {
-        let was_seated = self.is_seated();
-        let outcome = (self.pool.admits_this_thread() && self.try_sit()).then(steal)?;
-        if outcome.is_err() && !was_seated {
-            self.give_up_seat();
-        }
-        Some(outcome)
-    }
-
-    /// Carries on as a guest.
-    pub(crate) fn give_up_seat(&self) {
-        match self.seat.get() {
-            Seat::Held(seat) => self.pool.seats.release(seat),
-            Seat::Lent(seat) => self.pool.seats.abandon(seat),
-            Seat::None | Seat::Honorary(_) => return,
-        }
-        self.seat.set(Seat::None);
-        self.pool.seat_was_freed(self.lane.shared());
-    }
-
-    /// Runs `work`, which waits for another pool, while `invoke` callers may use the seat.
-    pub(crate) fn lending_seat<T>(work: impl FnOnce() -> T) -> T {
-        Presence::with(|presence| {
-            let Some(presence) = presence else { return work() };
-            let _back = presence.go_away();
-            if let Seat::Held(seat) = presence.seat.get() {
-                presence.seat.set(Seat::Lent(seat));
-                presence.pool.seats.lend(seat);
-            }
-            if !presence.pool.calls.is_empty() {
-                presence.pool.wake_helper();
-            }
-            work()
-        })
-    }
-
-    /// Runs `work`, which may wait for anything, without any of this thread's seats or permits.
-    pub(crate) fn blocked<T>(work: impl FnOnce() -> T) -> T {
-        Presence::with(|presence| {
-            let _back = presence.map(Presence::go_away);
-            let presences = || presence.iter().flat_map(|presence| presence.and_outer());
-            presences().for_each(Presence::give_up_seat);
-            Limit::suspend(|| {
-                // A last look may have passed over work for want of the permit that is now free.
-                for presence in presences().filter(|presence| presence.pool.has_work_in_sight()) {
-                    presence.lane.shared().ring();
-                    presence.pool.task_was_queued();
-                }
-                work()
-            })
-        })
-    }
-
-    /// Lets the pool start a spare thread in this one's place until the guard is dropped. The
-    /// thread then resumes as a guest if it must: the seat's new holder may need a lock of ours.
-    fn go_away(&self) -> impl Drop {
-        let is_outermost = self.away_at.get().is_none();
-        let is_worker = is_outermost && with_worker(|it| it.is_some_and(|it| it.serves(self.pool)));
-        let seat_before = self.seat();
-        let before = self.away_at.replace(Some(self.lane.depth()));
-        self.lane.start_fencing();
-        if is_worker {
-            self.pool.roster.count_blocked(1);
-        }
-        Finally(move || {
-            self.away_at.set(before);
-            if let Seat::Lent(seat) = self.seat.get() {
-                self.seat.set(Seat::None);
-                if self.pool.seats.reclaim(seat) {
-                    self.sit(seat);
-                }
-            }
-            if self.seat.get() == Seat::None
-                && let Some(seat) = seat_before.and_then(|seat| self.pool.seats.try_take(seat))
-            {
-                self.sit(seat);
-            }
-            if is_worker {
-                self.pool.roster.count_blocked(-1);
-            }
-        })
-    }
-
-    /// Whether the thread is inside `blocking`, and not in parallel work nested there.
-    fn is_blocking(&self) -> bool {
-        self.away_at.get() == Some(self.lane.depth()) && !self.is_seated()
-    }
 }
 
 impl Drop for Presence<'_> {
@@ -306,28 +178,6 @@ impl Drop for Presence<'_> {
     fn drop(&mut self) {
         self.give_up_seat();
     }
-}
-
-/// Runs `work`, which waits on something other than the CPU, while another thread stands in.
-///
-/// The pool starts spare threads as needed, up to
-/// [`max_spare_threads`](crate::PoolBuilder::max_spare_threads); beyond that, `work` just blocks.
-/// The thread may come back with a different [index](current_thread_index).
-///
-/// ```
-/// use std::sync::Barrier;
-///
-/// // Three tasks meet on a pool of one thread.
-/// let pool = fj_core::Pool::builder().threads(1).build()?;
-/// let barrier = Barrier::new(3);
-/// pool.invoke(|| {
-///     fj_core::scope(|s| (0..3).for_each(|_| s.spawn(|_| _ = fj_core::blocking(|| barrier.wait()))));
-/// });
-/// # Ok::<(), fj_core::BuildError>(())
-/// ```
-pub fn blocking<T>(work: impl FnOnce() -> T) -> T {
-    let has_place = Presence::with(|presence| presence.is_some_and(|it| !it.is_blocking()));
-    if has_place { Presence::blocked(work) } else { work() }
 }
 
 /// The size of the pool that this thread is working in, or else of the global pool.
@@ -341,27 +191,4 @@ pub fn blocking<T>(work: impl FnOnce() -> T) -> T {
 pub fn current_num_threads() -> usize {
     let current = Presence::with(|presence| presence.map(|presence| presence.pool.size()));
     current.unwrap_or_else(|| pool::with_global(|pool| pool.size()))
-}
-
-/// An index below [`current_num_threads`] that no other thread in this pool holds, or `None`
-/// outside parallel work.
-///
-/// The index is this thread's until it blocks: in [`blocking`], in a task's `join`, or in another
-/// pool. If every index is taken, this waits for one.
-///
-/// ```
-/// use fj_core::{current_num_threads, current_thread_index, join};
-///
-/// assert_eq!(current_thread_index(), None);
-/// let (index, ()) = join(current_thread_index, || ());
-/// assert!(index.is_some_and(|index| index < current_num_threads()));
-/// ```
-pub fn current_thread_index() -> Option<usize> {
-    Presence::with(|presence| {
-        let presence = presence.filter(|presence| !presence.is_blocking())?;
-        if !presence.is_seated() {
-            presence.sit(presence.pool.await_seat());
-        }
-        presence.seat()
-    })
 }
