@@ -26,6 +26,14 @@ pub mod sources;
 mod traits;
 
 pub use either::Either;
+pub use sources::bridge::FjParBridge;
+pub use sources::drain::{FjParDrainFull, FjParDrainRange};
+pub use sources::option::{empty, once};
+pub use sources::repeat::{repeat, repeat_n};
+pub use sources::split::split;
+pub use sources::str::FjParStr;
+pub use sources::subslices::{FjParSlice, FjParSliceMut};
+pub use sources::tree::{walk_tree, walk_tree_postfix, walk_tree_prefix};
 pub use traits::{
     FjParExtend, FjParIter, FjParIterMut, FromParallelIterator, IndexedParallelIterator,
     IntoFjParIter, IntoParallelIterator, ParallelExtend, ParallelIterator,

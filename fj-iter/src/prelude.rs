@@ -13,9 +13,15 @@
 //! assert_eq!(squares(1..4).sum::<u32>(), 14);
 //! ```
 
+pub use crate::FjParBridge as _;
+pub use crate::FjParDrainFull as _;
+pub use crate::FjParDrainRange as _;
 pub use crate::FjParExtend as _;
 pub use crate::FjParIter as _;
 pub use crate::FjParIterMut as _;
+pub use crate::FjParSlice as _;
+pub use crate::FjParSliceMut as _;
+pub use crate::FjParStr as _;
 pub use crate::IndexedParallelIterator as _;
 pub use crate::IntoFjParIter as _;
 pub use crate::ParallelIterator as _;

@@ -5,12 +5,16 @@ mod fork;
 mod frame;
 mod home;
 mod pieces;
+mod ranges;
+mod serial;
 mod split;
 mod turns;
 mod vectorize;
 
 pub use blocks::drive_feed;
 pub(crate) use fork::fork;
+pub(crate) use ranges::drive_ranges;
+pub(crate) use serial::{drive_in_batches, drive_singly};
 pub use split::{Splittable, drive_split};
 
 /// A loop is cut at least this many times finer than one thread's share. A run of heavy items that

@@ -1,0 +1,101 @@
+//! A serial source under a lock, which sends away the threads that would only fight over it.
+//!
+//! A helper naps while the others take turns faster than the lock could change hands. It judges that
+//! by their progress while it stands aside, so some thread is always at work, and one that is stuck
+//! in a slow item brings the helpers back. Behind a slow source they sleep on the lock.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Condvar, Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+/// What a turn costs when the lock, the source and the outputs move between cores.
+const HANDOVER_NANOS: usize = 250;
+
+/// What it costs to fetch an item of a batch, which only one thread can do at a time.
+const FETCH_NANOS: usize = 4;
+
+/// Long enough to see several cheap turns, and far shorter than any sleep.
+const GLANCE: Duration = Duration::from_micros(2);
+
+/// Timers are no finer than this.
+const FIRST_NAP: Duration = Duration::from_micros(50);
+
+/// The longest that a slow item after many cheap ones waits for help.
+const LONGEST_NAP: Duration = Duration::from_millis(1);
+
+pub(super) struct Source<I> {
+    /// The items, and the number of the next turn.
+    front: Mutex<(I, u64)>,
+    /// A copy of that number for those who watch. It guards no data, so accesses are relaxed.
+    progress: AtomicUsize,
+    /// Read under `front` or `nappers`, which order it, so accesses are relaxed.
+    has_ended: AtomicBool,
+    /// Whether any helper has napped, so that a loop without one ends with no system call.
+    nappers: Mutex<bool>,
+    alarm: Condvar,
+    cheap_turn_nanos: usize,
+}
+
+impl<I> Source<I> {
+    pub(super) fn new(items: I, items_per_turn: usize) -> Self {
+        Self {
+            front: Mutex::new((items, 0)),
+            progress: AtomicUsize::new(0),
+            has_ended: AtomicBool::new(false),
+            nappers: Mutex::new(false),
+            alarm: Condvar::new(),
+            cheap_turn_nanos: HANDOVER_NANOS + items_per_turn * FETCH_NANOS,
+        }
+    }
+
+    /// The next turn and its piece. Once `pull` has failed or panicked, it is not called again.
+    #[inline]
+    pub(super) fn take<P>(&self, pull: impl FnOnce(&mut I) -> Option<P>) -> Option<(u64, P)> {
+        let (items, turn) = &mut *self.front.lock().ok()?;
+        if self.has_ended.load(Relaxed) {
+            return None;
+        }
+        let Some(piece) = pull(items) else {
+            self.has_ended.store(true, Relaxed);
+            return None;
+        };
+        *turn += 1;
+        self.progress.store(*turn as usize, Relaxed);
+        Some((*turn - 1, piece))
+    }
+
+    /// Returns once the other threads no longer get through the source cheaply without this one.
+    #[cold]
+    pub(super) fn wait_until_needed(&self) {
+        let mut is_cheap = self.is_cheap_during(|since| {
+            while since.elapsed() < GLANCE {
+                std::hint::spin_loop();
+            }
+        });
+        let mut nap = FIRST_NAP;
+        while is_cheap && !self.has_ended.load(Relaxed) {
+            is_cheap = self.is_cheap_during(|_| {
+                let mut any = self.nappers.lock().unwrap_or_else(PoisonError::into_inner);
+                *any = true;
+                drop(self.alarm.wait_timeout_while(any, nap, |_| !self.has_ended.load(Relaxed)));
+            });
+            nap = LONGEST_NAP.min(2 * nap);
+        }
+    }
+
+    fn is_cheap_during(&self, wait: impl FnOnce(Instant)) -> bool {
+        let (since, before) = (Instant::now(), self.progress.load(Relaxed));
+        wait(since);
+        let turns = self.progress.load(Relaxed).wrapping_sub(before);
+        turns as u128 * self.cheap_turn_nanos as u128 > since.elapsed().as_nanos()
+    }
+
+    /// Lets nobody take another turn.
+    pub(super) fn end(&self) {
+        self.has_ended.store(true, Relaxed);
+        if std::mem::take(&mut *self.nappers.lock().unwrap_or_else(PoisonError::into_inner)) {
+            self.alarm.notify_all();
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Walks of trees that a closure describes.
+
+use std::{fmt, iter};
+
+use crate::ParallelIterator;
+use crate::plumbing::{Consumer, Place, RunOf, Splittable, drive_split};
+
+/// The iterator of [`walk_tree`].
+pub type WalkTree<S, B> = Walk<S, B, true>;
+/// The iterator of [`walk_tree_prefix`].
+pub type WalkTreePrefix<S, B> = Walk<S, B, true>;
+/// The iterator of [`walk_tree_postfix`].
+pub type WalkTreePostfix<S, B> = Walk<S, B, false>;
+
+/// `root` and all its descendants, in an unspecified order.
+///
+/// ```
+/// # use fj_iter::prelude::*;
+/// let nodes = fj_iter::walk_tree(1, |&n| (2 * n..2 * n + 2).filter(|&child| child < 8));
+/// assert_eq!(nodes.sum::<i32>(), 28);
+/// ```
+pub fn walk_tree<S, B, I>(root: S, children_of: B) -> WalkTree<S, B>
+where
+    S: Send,
+    B: Fn(&S) -> I + Send + Sync,
+    I: IntoIterator<Item = S>,
+{
+    Walk { root, children_of }
+}
+
+/// `root` and all its descendants, depth first, each before its children.
+///
+/// ```
+/// # use fj_iter::prelude::*;
+/// let nodes = fj_iter::walk_tree_prefix(1, |&n| (2 * n..2 * n + 2).filter(|&child| child < 8));
+/// assert_eq!(nodes.collect::<Vec<_>>(), [1, 2, 4, 5, 3, 6, 7]);
+/// ```
+pub fn walk_tree_prefix<S, B, I>(root: S, children_of: B) -> WalkTreePrefix<S, B>
+where
+    S: Send,
+    B: Fn(&S) -> I + Send + Sync,
+    I: IntoIterator<Item = S>,
+{
+    Walk { root, children_of }
+}
+
+/// `root` and all its descendants, depth first, each after its children.
+///
+/// ```
+/// # use fj_iter::prelude::*;
+/// let nodes = fj_iter::walk_tree_postfix(1, |&n| (2 * n..2 * n + 2).filter(|&child| child < 8));
+/// assert_eq!(nodes.collect::<Vec<_>>(), [4, 5, 2, 6, 7, 3, 1]);
+/// ```
+pub fn walk_tree_postfix<S, B, I>(root: S, children_of: B) -> WalkTreePostfix<S, B>
+where
+    S: Send,
+    B: Fn(&S) -> I + Send + Sync,
+    I: IntoIterator<Item = S>,
+{
+    Walk { root, children_of }
+}
+
+/// A depth-first walk. The depth of the tree costs heap, not stack.
+#[derive(Clone)]
+#[must_use = "parallel iterators do nothing until they are consumed"]
+pub struct Walk<S, B, const PARENTS_FIRST: bool> {
+    root: S,
+    children_of: B,
+}
+
+impl<S: fmt::Debug, B, const PARENTS_FIRST: bool> fmt::Debug for Walk<S, B, PARENTS_FIRST> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Walk").field("root", &self.root).finish_non_exhaustive()
+    }
+}
+
+impl<S, B, I, const PARENTS_FIRST: bool> ParallelIterator for Walk<S, B, PARENTS_FIRST>
+where
+    S: Send,
+    B: Fn(&S) -> I + Send + Sync,
+    I: IntoIterator<Item = S>,
+{
+    type Item = S;
+
+    fn drive<C: Consumer<S>>(self, consumer: &C, run: RunOf<C, S>, place: Place) -> RunOf<C, S> {
+        let steps = vec![Step::Subtree(self.root)];
+        let agenda = Agenda::<_, _, PARENTS_FIRST> { steps, children_of: &self.children_of };
+        drive_split(agenda, consumer, run, place)
+    }
+}
+
+enum Step<S> {
+    /// A node and all its descendants.
+    Subtree(S),
+    /// A node whose children have steps of their own.
+    Node(S),
+}
+
+/// What is left of a walk, with the next step last.
+struct Agenda<'a, S, B, const PARENTS_FIRST: bool> {
+    steps: Vec<Step<S>>,
+    children_of: &'a B,
+}
+
+impl<S, B: Fn(&S) -> I, I: IntoIterator<Item = S>, const PARENTS_FIRST: bool>
+    Agenda<'_, S, B, PARENTS_FIRST>
+{
+    /// Puts the children of `node` next. Returns the node if it comes before them all.
+    #[inline]
+    fn open(&mut self, node: S) -> Option<S> {
+        let start = self.steps.len();
+        self.steps.extend((self.children_of)(&node).into_iter().map(Step::Subtree));
+        if PARENTS_FIRST || self.steps.len() == start {
+            self.steps[start..].reverse();
+            return Some(node);
+        }
+        self.steps.push(Step::Node(node));
+        self.steps[start..].reverse();
+        None
+    }
+
+    fn subtrees(&self) -> impl Iterator<Item = usize> {
+        (0..self.steps.len()).filter(|&index| matches!(self.steps[index], Step::Subtree(_)))
+    }
+}
+
+impl<S, B, I, const PARENTS_FIRST: bool> Splittable for Agenda<'_, S, B, PARENTS_FIRST>
+where
+    S: Send,
+    B: Fn(&S) -> I + Sync,
+    I: IntoIterator<Item = S>,
+{
+    type Item = S;
+
+    /// Shares out the subtrees, which hold most of the work, after opening a lone one.
+    fn split(mut self) -> (Self, Option<Self>) {
+        let lone = self.subtrees().next().filter(|_| self.subtrees().count() == 1);
+        if let Some(index) = lone {
+            let earlier = self.steps.split_off(index + 1);
+            if let Some(Step::Subtree(node)) = self.steps.pop() {
+                let parent = self.open(node);
+                self.steps.extend(parent.map(Step::Node));
+            }
+            self.steps.extend(earlier);
+        }
+        let middle = match self.subtrees().count() {
+            0 | 1 => self.steps.len() / 2,
+            count => self.subtrees().nth(count / 2).expect("fewer than were counted"),
+        };
+        if middle == 0 {
+            return (self, None);
+        }
+        (Self { steps: self.steps.split_off(middle), children_of: self.children_of }, Some(self))
+    }
+
+    #[inline]
+    fn into_items(mut self) -> impl Iterator<Item = S> {
+        iter::from_fn(move || {
+            loop {
+                match self.steps.pop()? {
+                    Step::Node(node) => return Some(node),
+                    Step::Subtree(node) => {
+                        if let Some(node) = self.open(node) {
+                            return Some(node);
+                        }
+                    }
+                }
+            }
+        })
+    }
+}
