@@ -25,6 +25,8 @@
 //! held across a parallel call is as safe as it is in the serial program.
 
 mod call;
+#[cfg(all(test, loom))]
+mod models;
 mod pool;
 #[cfg(feature = "profile")]
 pub mod profile;

@@ -18,7 +18,7 @@ const WATCH: Duration = Duration::from_millis(if cfg!(loom) { 0 } else { 50 });
 const SPARE_LIFETIME: Duration = Duration::from_secs(1);
 
 /// Work this long repays a wake-up.
-const WORTH_WAKING_FOR: Duration = Duration::from_micros(10);
+const WORTH_WAKING_FOR: Duration = Duration::from_micros(if cfg!(loom) { 0 } else { 10 });
 
 /// After worthwhile work, a worker asks to be woken by the next fork rather than leave it to the
 /// napper. It stops asking when this many wake-ups in a row were for nothing.

@@ -84,7 +84,7 @@ impl Roster {
         self.watchers.load(Relaxed) / SEARCHER
     }
 
-    pub(super) fn start_searching(&self) {
+    pub(crate) fn start_searching(&self) {
         self.watchers.fetch_add(SEARCHER, Relaxed);
     }
 

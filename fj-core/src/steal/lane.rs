@@ -21,10 +21,9 @@ use super::frame::Header;
 use super::owner::Private;
 use crate::sys::park::Parker;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, AtomicUsize, Mutex, Relaxed, Release};
-use crate::sys::sync::{SeqCst, fence};
+use crate::sys::sync::{SeqCst, Stealer, fence};
 use crate::task::{Job, Order, TaskRef};
 use crate::thread::Context;
-use crossbeam_deque::Stealer;
 use std::sync::Arc;
 use std::time::Instant;
 

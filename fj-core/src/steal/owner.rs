@@ -4,11 +4,10 @@
 use super::frame::Header;
 use super::lane::{ASKED, FENCED, FREE, Guarded, Lane, MODE, Strand};
 use crate::sys::barrier;
-use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, Relaxed, Release, SeqCst, fence};
+use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, Relaxed, Release, SeqCst, Stealer, fence};
 use crate::task::{Deque, Job, Order, TaskRef};
 use crate::thread::Context;
 use crate::unwind::{self, Finally};
-use crossbeam_deque::Stealer;
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Deref;

@@ -1,15 +1,31 @@
 //! The synchronisation primitives: std's, or loom's when the models are checked.
 
 #[cfg(loom)]
+mod checked;
+#[cfg(loom)]
+mod deque;
+#[cfg(loom)]
+mod weaken;
+
+#[cfg(loom)]
 use loom as backend;
 #[cfg(not(loom))]
 use std as backend;
 
 use std::sync::{PoisonError, TryLockError};
 
-pub(crate) use backend::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, fence};
 pub(crate) use backend::sync::{Condvar, MutexGuard};
 pub(crate) use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, SeqCst};
+#[cfg(loom)]
+pub(crate) use {
+    checked::{AtomicBool, AtomicPtr, AtomicUsize, UnsafeCell, fence},
+    deque::{Stealer, Worker},
+};
+#[cfg(not(loom))]
+pub(crate) use {
+    crossbeam_deque::{Stealer, Worker},
+    std::sync::atomic::{AtomicBool, AtomicPtr, AtomicUsize, fence},
+};
 
 /// A mutex without poisoning: no panic can leave the scheduler's guarded state half changed.
 #[derive(Default)]
@@ -34,9 +50,6 @@ impl<T> Mutex<T> {
         }
     }
 }
-
-#[cfg(loom)]
-pub(crate) use loom::cell::UnsafeCell;
 
 /// std's cell with the interface of loom's, which checks each access for a race.
 #[cfg(not(loom))]

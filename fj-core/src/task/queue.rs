@@ -2,8 +2,8 @@
 //! queue sweeps itself before it grows.
 
 use super::{Job, TaskRef};
-use crate::sys::sync::{AtomicUsize, Mutex, Relaxed};
-use crossbeam_deque::{Steal, Stealer, Worker};
+use crate::sys::sync::{AtomicUsize, Mutex, Relaxed, Stealer, Worker};
+use crossbeam_deque::Steal;
 use std::cell::Cell;
 use std::collections::VecDeque;
 use std::iter::from_fn;

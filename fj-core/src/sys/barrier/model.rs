@@ -17,6 +17,7 @@ pub(crate) enum Barrier {
 // Loom runs all the threads of a model on the test's own thread.
 std::thread_local!(pub(crate) static BARRIER: Cell<Barrier> = const { Cell::new(Barrier::Missing) });
 
+#[track_caller]
 pub(crate) fn light() {
     if BARRIER.get() == Barrier::Working {
         fence(SeqCst);
