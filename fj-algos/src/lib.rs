@@ -21,7 +21,7 @@
 //! | find the median, or the top k | [`select_nth`] | little |
 //! | split by a predicate | [`partition`], [`stable_partition`] | little; n items |
 //! | join slices | [`merge`], [`concat`](fn@concat) | little |
-//! | combine all items | [`reduce`], [`sum`], [`product`], [`dot`], [`min_max`] | none |
+//! | combine all items | [`reduce`], [`sum`], [`product`], [`dot`], [`min_max`] | little |
 //! | count by bucket | [`histogram`] | a table for each thread |
 //! | keep running totals | [`prefix_sum`], [`exclusive_prefix_sum`], [`scan`], [`exclusive_scan`] | little |
 //!

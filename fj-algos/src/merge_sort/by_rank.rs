@@ -8,21 +8,30 @@ use super::permute;
 use super::run::Run;
 use crate::keyed::order_by_rank;
 use crate::presorted::is_run;
+use crate::primitive::sort_u64_in_place;
 use crate::sample::sample_positions;
 
 /// Up to this many items and their records stay in the cache without being dealt first.
 const MAX_UNDEALT_LEN: usize = 1 << 15;
 
-/// Keys that are read to guess their range. Few keys lie outside the range of so many.
-const SAMPLE_LEN: usize = 512;
+/// The most keys that are read to guess their range. Few keys lie outside the range of so many.
+const MAX_SAMPLE_LEN: usize = 512;
+
+/// Items for each sampled key, at least, which keeps the sample's cost to a few percent.
+const SAMPLE_SPACING: usize = 64;
 
 pub(super) fn sort_by_rank<T: Send>(items: &mut [T], rank: &(impl Fn(&T) -> u64 + Sync)) {
-    if items.len() <= MAX_UNDEALT_LEN {
+    let sample_len = (items.len() / SAMPLE_SPACING).clamp(1, MAX_SAMPLE_LEN);
+    let mut sample: Vec<u64> =
+        sample_positions(items.len(), sample_len).map(|at| rank(&items[at])).collect();
+    sort_u64_in_place(&mut sample);
+    sample.dedup();
+    // With few distinct keys, dealing is nearly all that there is to do.
+    if items.len() <= MAX_UNDEALT_LEN && sample.len() > sample_len / 2 {
         let order = order_by_rank(items, rank);
         return permute(items, &order);
     }
-    let scale =
-        Scale::spanning(sample_positions(items.len(), SAMPLE_LEN).map(|at| rank(&items[at])));
+    let scale = Scale::spanning(sample[0], sample[sample.len() - 1]);
     let distribution = Distribution::new(items, |item| scale.bucket(rank(item)));
     Run::lend(items, |run| {
         run.distribute(&distribution).reduce_pieces(
@@ -47,9 +56,7 @@ struct Scale {
 }
 
 impl Scale {
-    fn spanning(ranks: impl Iterator<Item = u64>) -> Self {
-        let (least, greatest) =
-            ranks.fold((u64::MAX, u64::MIN), |range, rank| (range.0.min(rank), range.1.max(rank)));
+    fn spanning(least: u64, greatest: u64) -> Self {
         let bits = u64::BITS - (greatest - least).leading_zeros();
         Self { least, shift: bits.saturating_sub(u8::BITS) }
     }

@@ -8,7 +8,7 @@ use fj_core::plumbing::width;
 use num_traits::Zero;
 
 use super::chain::{Passes, scan_in_blocks};
-use crate::blocks::{CLOSURE_BLOCK_LEN, block_len};
+use crate::blocks::{self, CLOSURE_BLOCK_LEN};
 use crate::vectorized::vectorized;
 
 /// Integers that fit a core's own cache are summed sooner than they are fetched by another.
@@ -16,6 +16,12 @@ const SERIAL_INTEGER_BLOCKS: usize = 4;
 
 /// A row of this many is totalled in vector registers, beside the scalar scan of another row.
 const ROW_LEN: usize = 16;
+
+/// Threads take alternate blocks, so each block restarts the prefetcher and should be long; but a
+/// thread's two blocks have to fit its second-level cache.
+const fn block_len<T>() -> usize {
+    2 * blocks::block_len::<T>()
+}
 
 /// Whether an item's result includes the item.
 pub(super) trait Step: Sync {

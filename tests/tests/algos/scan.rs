@@ -1,11 +1,10 @@
 //! Prefix sums and scans.
 
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use fj_algos::{exclusive_prefix_sum, exclusive_scan, prefix_sum, scan};
 use fj_core::limit;
-use fj_tests::{Ledger, check, fail, in_each_pool, panic_message, pool};
+use fj_tests::{Ledger, check, fail, in_each_pool, panic_message};
 
 use crate::inputs::{LENGTHS, LONG, random};
 use crate::reduce::{compose, rough_floats};
@@ -29,7 +28,7 @@ fn sums_like_a_loop(items: Vec<i64>) -> bool {
 #[test]
 fn prefix_sums_match_the_serial_loop() {
     in_each_pool(|_| {
-        for len in [0, 1, 1000, 32_768, 32_769, 40_960, LONG] {
+        for len in [0, 1, 1000, 65_536, 65_537, 81_920, LONG] {
             assert!(
                 sums_like_a_loop(random(len).iter().map(|&r| r as i64 >> 20).collect()),
                 "{len}"
@@ -91,15 +90,16 @@ fn integers_overflow_only_where_the_serial_loop_does() {
 }
 
 #[test]
+#[cfg(not(target_family = "wasm"))]
 fn a_stalled_block_does_not_hold_up_the_others() {
     // The first block stalls until the last item is reached, which another thread has to do.
-    let reached_the_end = AtomicBool::new(false);
+    let reached_the_end = std::sync::atomic::AtomicBool::new(false);
     let mut items: Vec<(usize, usize)> = (0..LONG).map(|index| (index, 1)).collect();
-    pool(2).invoke(|| {
+    fj_tests::pool(2).invoke(|| {
         scan(&mut items, |a, b| {
             reached_the_end.fetch_or(b.0 == LONG - 1, Relaxed);
             while b.0 == 1 && !reached_the_end.load(Relaxed) {
-                std::thread::sleep(Duration::from_millis(1));
+                std::thread::sleep(std::time::Duration::from_millis(1));
             }
             (b.0, a.1 + b.1)
         });
