@@ -31,6 +31,7 @@ impl Registry {
             Ok(worker) => {
                 // From now on work runs only on threads that the broadcast has reached.
                 self.dedicated.store(true, Relaxed);
+                self.has_broadcast.store(true, Relaxed);
                 worker.post(job).err()
             }
             Err(_) => Some(job),

@@ -49,6 +49,10 @@ impl<'worker> Idler<'worker> {
         let (mut spin, mut naps, mut idle_since) = (Spin::new(), Naps::new(), None);
         loop {
             let worked = self.work_while_spinning(spin, idle_since.is_some());
+            if self.is_barred_spare() {
+                self.pool.roster.stop_searching();
+                return self.pool.watcher_has_left(false);
+            }
             if worked {
                 (naps, idle_since) = (Naps::new(), None);
             }
@@ -65,10 +69,17 @@ impl<'worker> Idler<'worker> {
         }
     }
 
+    fn is_barred_spare(&self) -> bool {
+        self.worker.index >= self.pool.size() && self.pool.max_spares() == 0
+    }
+
     /// Runs what it finds until `spin` is over. Returns whether it found anything.
     fn work_while_spinning(&mut self, mut spin: Spin, after_nap: bool) -> bool {
         let (mut worked, mut reach) = (false, Reach::Everywhere);
         loop {
+            if self.is_barred_spare() {
+                return worked;
+            }
             self.serve_mail();
             match self.searcher.work(reach) {
                 Ok(duration) => {

@@ -18,11 +18,16 @@ impl Registry {
     /// Whether there was a moment with no queued task and no thread in the pool but this one.
     fn is_quiescent(&self) -> bool {
         fence(SeqCst);
-        let is_others = |lane: &&Lane| !Presence::owns(lane);
+        let is_resident = |lane: &Lane| self.resident().is_some_and(|it| std::ptr::eq(it, lane));
+        let is_others = |lane: &&Lane| !Presence::owns(lane) && !is_resident(lane);
         let tenancies = || self.lanes.iter().filter(is_others).map(Lane::tenancy);
         // A task on its way between two queues is with a thread, which has a lane.
         let before: Vec<_> = tenancies().collect();
         before.iter().all(|tenancy| tenancy % 2 == 0) && !self.has_tasks() && tenancies().eq(before)
+    }
+
+    fn resident(&self) -> Option<&Lane> {
+        self.resident_lane.get().map(|&index| self.lanes.get(index))
     }
 
     pub(super) fn await_quiescence(self: &Arc<Self>, timeout: Duration) -> bool {
@@ -81,7 +86,7 @@ impl Registry {
     /// Moves a pool that is shut down toward its end. What no worker is left to run, runs here.
     #[cold]
     fn wind_down(self: &Arc<Self>) {
-        if Presence::is_anywhere_in(self) {
+        if Presence::is_anywhere_in(self) && !self.resident().is_some_and(Presence::owns) {
             return;
         }
         loop {

@@ -30,12 +30,17 @@ pub(crate) struct Registry {
     pub(crate) calls: CachePadded<SharedQueue>,
     /// Whether callers must hand their work to the pool's own threads.
     pub(super) dedicated: AtomicBool,
+    pub(super) has_broadcast: AtomicBool,
+    /// Whether its work has ever called `blocking`.
+    has_blocking_work: AtomicBool,
     pub(super) shut_down: AtomicBool,
     /// Set by `shutdown_now`.
     pub(super) stopped: AtomicBool,
     /// Held while a thread is started or joined, so that no handle is missed.
     pub(super) thread_handles: Mutex<()>,
     pub(crate) barriers: AtomicUsize,
+    /// The lane of an adopted thread, which never leaves and so cannot be waited for.
+    pub(super) resident_lane: OnceLock<usize>,
     generation: usize,
     /// The same pool in a child of `fork()`.
     heir: OnceLock<Arc<Registry>>,
@@ -51,10 +56,13 @@ impl Registry {
             submissions: (0..SUBMISSION_QUEUES).map(|_| CachePadded::default()).collect(),
             calls: CachePadded::default(),
             dedicated: AtomicBool::new(config.is_dedicated()),
+            has_broadcast: AtomicBool::new(false),
+            has_blocking_work: AtomicBool::new(false),
             shut_down: AtomicBool::new(false),
             stopped: AtomicBool::new(false),
             thread_handles: Mutex::default(),
             barriers: AtomicUsize::new(0),
+            resident_lane: OnceLock::new(),
             generation: fork::generation(),
             heir: OnceLock::new(),
             config,
@@ -146,9 +154,22 @@ impl Registry {
         }
     }
 
+    /// A broadcast does not reach spares, so after one there are none unless `blocking` asks.
+    pub(super) fn max_spares(&self) -> usize {
+        let barred = self.has_broadcast.load(Relaxed) && !self.has_blocking_work.load(Relaxed);
+        if barred { 0 } else { self.config.max_spare_threads }
+    }
+
+    pub(crate) fn allow_spares(&self) {
+        // Every call reads this cache line, so it is written only once.
+        if !self.has_blocking_work.load(Relaxed) {
+            self.has_blocking_work.store(true, Relaxed);
+        }
+    }
+
     fn summon(self: &Arc<Self>) {
         let summons = self.roster.summon(|census, index| {
-            let spares = census.blocked.min(self.config.max_spare_threads);
+            let spares = census.blocked.min(self.max_spares());
             (census.alive < self.size() + spares).then(|| Worker::new(self, index))
         });
         if let Summons::Enrolled(worker) = summons {

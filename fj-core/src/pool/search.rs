@@ -137,9 +137,10 @@ fn run_more_tasks(presence: &Presence<'_>, first_queue: usize) {
         if is_needed || !presence.is_seated() {
             return;
         }
-        let submission = || take_submission(presence, first_queue + turn);
-        let fair = (turn % OWN_TASKS_PER_SUBMISSION == 0).then(submission).flatten();
-        match fair.or_else(|| take_own_task(presence)).or_else(submission) {
+        let first = first_queue + turn;
+        let fair = (turn % OWN_TASKS_PER_SUBMISSION == 0).then(|| take_submission(presence, first));
+        let own = || take_own_task(presence);
+        match fair.flatten().or_else(own).or_else(|| take_submissions(presence, first)) {
             Some(job) => job.run(presence),
             None => return,
         }
@@ -161,7 +162,7 @@ pub(super) fn find(presence: &Presence<'_>, victim: usize, reach: usize) -> Resu
             Err(reason) => miss = miss.max(reason),
         }
     }
-    if let Some(job) = take_own_task(presence).or_else(|| take_submission(presence, victim)) {
+    if let Some(job) = take_own_task(presence).or_else(|| take_submissions(presence, victim)) {
         return Ok(Find::Job(job));
     }
     for lane in lanes().filter(|lane| lane.has_tasks()) {
@@ -188,6 +189,16 @@ pub(super) fn take_own_task(presence: &Presence<'_>) -> Option<Job> {
 }
 
 fn take_submission(presence: &Presence<'_>, first: usize) -> Option<Job> {
+    let queues = &presence.pool.submissions;
+    around(first, queues.len()).find_map(|queue| queues[queue].pop())
+}
+
+/// Takes one submission, and moves some more to this thread's lane.
+fn take_submissions(presence: &Presence<'_>, first: usize) -> Option<Job> {
+    // A fair turn would overtake the batch, and people use a pool of one to keep order.
+    if presence.pool.size() == 1 {
+        return take_submission(presence, first);
+    }
     let (queues, own) = (&presence.pool.submissions, presence.lane.spawns());
     let job = around(first, queues.len()).find_map(|queue| queues[queue].pop_batch(own))?;
     // The rest of the batch was out of sight for a moment.

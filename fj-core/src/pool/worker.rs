@@ -71,7 +71,7 @@ impl Worker {
         with_worker(|worker| {
             let Some(Self { pool, index, .. }) = worker else { return false };
             if !pool.calls.is_empty()
-                && pool.roster.census().blocked > pool.config.max_spare_threads
+                && pool.roster.census().blocked > pool.max_spares()
                 && let Some(seat) = pool.seats.try_borrow(*index)
             {
                 let run = |presence: &Presence<'_>| pool.calls.pop().map(|job| job.run(presence));
@@ -161,6 +161,20 @@ impl PoolThread {
     /// Works for the pool until it no longer needs this thread. Call it on the new thread.
     pub fn run(mut self) {
         self.worker.take().inspect(|worker| worker.main());
+    }
+
+    /// Makes the calling thread this one for good, and returns. It keeps a seat, and works for the
+    /// pool only inside its own parallel calls. The caller is in no pool.
+    #[doc(hidden)]
+    pub fn adopt(mut self) {
+        let Some(worker) = self.worker.take() else { return };
+        let worker: &'static Worker = Box::leak(Box::new(worker));
+        let pool = &worker.pool;
+        Hints { seat: worker.index, ..Hints::get() }.set();
+        let presence = Presence::permanent(pool);
+        _ = pool.resident_lane.set(presence.lane.index);
+        presence.settle_as(worker);
+        pool.roster.stop_searching();
     }
 
     fn spawn(self) -> io::Result<()> {

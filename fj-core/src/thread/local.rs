@@ -46,8 +46,8 @@ fn set<T>(field: Field<T>, value: *const T) -> impl Drop {
 
 #[inline(always)]
 fn read<T, R>(field: Field<T>, reader: impl FnOnce(Option<&T>) -> R) -> R {
-    // SAFETY: a field is non-null only inside a call that borrows its target. This call is nested
-    // in that one, and `reader` cannot keep the reference.
+    // SAFETY: a field is non-null only inside a call that borrows its target, or for a static
+    // target. This call is nested in that one, and `reader` cannot keep the reference.
     reader(unsafe { get(field).as_ref() })
 }
 
@@ -87,6 +87,17 @@ impl Presence<'_> {
         let _restore = set(|local| &local.presence, address(presence).cast());
         let _restore = set(|local| &local.lane, address(presence.map(|presence| &*presence.lane)));
         work()
+    }
+}
+
+impl Presence<'static> {
+    /// Leaves this presence and that identity in place for the rest of the thread's life.
+    pub(crate) fn settle_as(&'static self, worker: &'static Worker) {
+        LOCAL.with(|local| {
+            local.worker.set(worker);
+            local.presence.set(self);
+            local.lane.set(&*self.lane);
+        });
     }
 }
 

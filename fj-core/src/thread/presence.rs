@@ -94,6 +94,11 @@ impl<'pool> Presence<'pool> {
         }
     }
 
+    /// A presence that never ends.
+    pub(crate) fn permanent(pool: &'static Arc<Registry>) -> &'static Presence<'static> {
+        Box::leak(Box::new(Presence::new(pool, Admission::Anyhow, None)))
+    }
+
     /// Reads the presence of a thread that is known to have one.
     #[inline]
     pub(crate) fn expect<T>(reader: impl FnOnce(&Presence<'_>) -> T) -> T {

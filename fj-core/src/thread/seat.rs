@@ -154,11 +154,15 @@ impl Presence<'_> {
 /// ```
 pub fn blocking<T>(work: impl FnOnce() -> T) -> T {
     let has_place = Presence::with(|presence| presence.is_some_and(|it| !it.is_blocking()));
-    if has_place { Presence::blocked(work) } else { work() }
+    if !has_place {
+        return work();
+    }
+    Presence::expect(|presence| presence.pool.allow_spares());
+    Presence::blocked(work)
 }
 
-/// An index below [`current_num_threads`](crate::current_num_threads) that no other thread in this pool holds, or `None`
-/// outside parallel work.
+/// An index below [`current_num_threads`](crate::current_num_threads) that no other thread in
+/// this pool holds, or `None` outside parallel work.
 ///
 /// The index is this thread's until it blocks: in [`blocking`], in a task's `join`, or in another
 /// pool. If every index is taken, this waits for one.
