@@ -4,10 +4,11 @@
 /// gains, so it must be marked `#[inline(always)]`.
 ///
 /// Levels below AVX2 share the baseline's code, because each level is one more copy of every loop
-/// to compile. Other architectures have their vectors in the baseline.
+/// to compile; so do debug builds, which do not vectorise. Other architectures have their vectors
+/// in the baseline.
 #[inline(always)]
 pub(super) fn vectorize<R>(work: impl FnOnce() -> R) -> R {
-    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(debug_assertions)))]
     {
         use fearless_simd::{Level, Simd};
 

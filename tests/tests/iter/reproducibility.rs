@@ -1,0 +1,70 @@
+//! Reductions of plain values have the same bits however the loop is cut.
+
+use fj_iter::prelude::*;
+use fj_tests::{in_each_pool, pool};
+
+use crate::thefts::stall_sometimes;
+
+/// Values of such different sizes that any regrouping changes their sum.
+fn floats(len: usize) -> Vec<f64> {
+    let mut rng = fastrand::Rng::with_seed(len as u64);
+    (0..len).map(|_| (rng.f64() - 0.5) * 10_f64.powi(rng.i32(-8..8))).collect()
+}
+
+/// Pairs neighbours, then pairs of those, and so on.
+fn pairwise(values: &[f64]) -> f64 {
+    match values {
+        [] => -0.0,
+        [only] => *only,
+        _ => {
+            let (left, right) = values.split_at(values.len().next_power_of_two() / 2);
+            pairwise(left) + pairwise(right)
+        }
+    }
+}
+
+#[test]
+fn float_sums_are_pairwise_over_the_positions_of_the_source() {
+    for len in [0, 1, 7, 100, 1000, 12_345, 100_003] {
+        let values = floats(len);
+        let positive: Vec<_> = values.iter().map(|&x| if x > 0.0 { x } else { -0.0 }).collect();
+        let reversed: Vec<_> = values.iter().rev().copied().collect();
+        let (all, kept) = (pairwise(&values).to_bits(), pairwise(&positive).to_bits());
+        in_each_pool(|_| {
+            let items = |from: usize, to| {
+                (from..to).into_fj_par_iter().map(|index| {
+                    stall_sometimes(index, len / 4);
+                    values[index]
+                })
+            };
+            let (whole, cut) = (|| items(0, len), len / 3);
+            assert_eq!(whole().sum::<f64>().to_bits(), all);
+            assert_eq!(whole().reduce(|| -0.0, |a, b| a + b).to_bits(), all);
+            assert_eq!(whole().with_min_len(77).sum::<f64>().to_bits(), all);
+            assert_eq!(whole().with_max_len(300).sum::<f64>().to_bits(), all);
+            assert_eq!(items(0, cut).chain(items(cut, len)).sum::<f64>().to_bits(), all);
+            assert_eq!(whole().rev().sum::<f64>().to_bits(), pairwise(&reversed).to_bits());
+            let filtered = |from, to| items(from, to).filter(|&x| x > 0.0);
+            assert_eq!(filtered(0, cut).chain(filtered(cut, len)).sum::<f64>().to_bits(), kept);
+            assert_eq!(filtered(0, len).reduce(|| -0.0, |a, b| a + b).to_bits(), kept);
+            let large = whole().map(|x| [x; 9]).reduce(|| [-0.0; 9], |a, b| [a[0] + b[0]; 9]);
+            assert_eq!(large[0].to_bits(), all);
+        });
+    }
+}
+
+#[test]
+fn running_totals_of_floats_do_not_depend_on_the_pool() {
+    let values = floats(30_000);
+    let totals = || -> Vec<u64> {
+        values.fj_par_iter().copied().prefix_scan(|| 0.0, |a, b| a + b).map(f64::to_bits).collect()
+    };
+    let expected = pool(1).invoke(totals);
+    in_each_pool(|_| assert_eq!(totals(), expected));
+}
+
+#[test]
+fn the_error_of_a_long_sum_stays_small() {
+    let sum: f32 = (0..1_000_000).into_fj_par_iter().map(|_| 0.1_f32).sum();
+    assert!((sum - 100_000.0).abs() < 0.05, "{sum}");
+}
