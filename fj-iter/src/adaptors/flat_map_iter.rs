@@ -1,7 +1,8 @@
+use super::flag::Flag;
 use super::map::{Call, Unchanged};
 use super::mapped::Step;
 use super::staged::Staged;
-use crate::plumbing::{Consumer, Stage, feed_until_done, unnumbered};
+use crate::plumbing::{Consumer, Fuse, Stage, feed_until_done, unnumbered};
 
 /// The iterator of [`flat_map_iter`](crate::ParallelIterator::flat_map_iter).
 pub type FlatMapIter<I, F> = Staged<I, Spread<Call<F>>>;
@@ -10,7 +11,17 @@ pub type FlatMapIter<I, F> = Staged<I, Spread<Call<F>>>;
 pub type FlattenIter<I> = Staged<I, Spread<Unchanged>>;
 
 #[derive(Clone)]
-pub struct Spread<S>(pub(crate) S);
+pub struct Spread<S> {
+    step: S,
+    /// An inner iterator may be long, and the scheduler looks for a panic only between blocks.
+    has_panicked: Flag,
+}
+
+impl<S> Spread<S> {
+    pub(crate) fn new(step: S) -> Self {
+        Self { step, has_panicked: Flag::default() }
+    }
+}
 
 impl<T, U: Send, S: Step<T, Out: IntoIterator<Item = U>>> Stage<T> for Spread<S> {
     type Out = U;
@@ -24,16 +35,24 @@ impl<T, U: Send, S: Step<T, Out: IntoIterator<Item = U>>> Stage<T> for Spread<S>
         mut state: C::State,
         items: impl Iterator<Item = T>,
     ) -> C::State {
-        for item in items {
-            let inner = self.0.apply(own, item).into_iter();
-            state = match inner.size_hint() {
-                (_, Some(most)) if most <= C::PACE.max_block => next.feed(state, unnumbered(inner)),
-                _ => feed_until_done(next, state, inner),
-            };
-            if next.is_done(&state) {
-                break;
-            }
-        }
-        state
+        let fuse: Fuse<'_, C> = Fuse { next, blown: &self.has_panicked.0 };
+        fuse.guard(
+            #[inline(always)]
+            || {
+                for item in items {
+                    let inner = self.step.apply(own, item).into_iter();
+                    state = match inner.size_hint().1 {
+                        Some(most) if most <= C::PACE.max_block => {
+                            next.feed(state, unnumbered(inner))
+                        }
+                        _ => feed_until_done(&fuse, state, inner),
+                    };
+                    if fuse.is_done(&state) {
+                        break;
+                    }
+                }
+                state
+            },
+        )
     }
 }

@@ -34,14 +34,14 @@ fn bind_sparse<T, S: Step<T>>(
 #[must_use = "parallel iterators do nothing until they are consumed"]
 pub struct Mapped<I, S> {
     base: I,
-    step: S,
+    step: Each<S>,
 }
 
 debug_by_base!(Mapped<I, S>);
 
 impl<I, S> Mapped<I, S> {
     pub(crate) fn new(base: I, step: S) -> Self {
-        Self { base, step }
+        Self { base, step: Each(step) }
     }
 }
 
@@ -56,11 +56,11 @@ impl<I: ParallelIterator, S: Step<I::Item, Out: Send>> ParallelIterator for Mapp
         run: RunOf<C, S::Out>,
         place: Place,
     ) -> RunOf<C, S::Out> {
-        drive_through(self.base, &Each(self.step), consumer, run, place)
+        drive_through(self.base, &self.step, consumer, run, place)
     }
 
     fn feed(&mut self) -> impl Feed<Item = S::Out> {
-        MappedFeed { base: self.base.feed(), step: &self.step }
+        MappedFeed { base: self.base.feed(), step: &self.step.0 }
     }
 
     fn span(&self) -> Option<usize> {
@@ -76,6 +76,8 @@ impl<I: IndexedParallelIterator, S: Step<I::Item, Out: Send>> IndexedParallelIte
     }
 }
 
+/// The stage of a step.
+#[derive(Clone)]
 struct Each<S>(S);
 
 impl<T, S: Step<T, Out: Send>> Stage<T> for Each<S> {
@@ -115,6 +117,7 @@ impl<F: Feed, S: Step<F::Item>> Feed for MappedFeed<'_, F, S> {
     type Item = S::Out;
     type State = (F::State, S::Own);
     const GRAINED: bool = F::GRAINED;
+    const IS_VIEW: bool = F::IS_VIEW;
 
     #[inline]
     fn size(&self) -> usize {
@@ -129,6 +132,11 @@ impl<F: Feed, S: Step<F::Item>> Feed for MappedFeed<'_, F, S> {
     #[inline]
     fn items(self, (base, own): &mut Self::State) -> impl Items<Item = S::Out> {
         self.base.items(base).map(bind(self.step, own))
+    }
+
+    #[inline(always)]
+    fn view(&self) -> Self {
+        Self { base: self.base.view(), step: self.step }
     }
 
     fn grain(&self) -> Grain {

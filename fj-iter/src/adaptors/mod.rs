@@ -17,6 +17,7 @@ pub(crate) mod chunks;
 pub(crate) mod cloned;
 mod enumerate;
 pub(crate) mod filter;
+mod flag;
 mod flat_map;
 pub(crate) mod flat_map_iter;
 mod fold;

@@ -25,6 +25,7 @@ impl<F: Feed> Feed for Backwards<F> {
     type State = F::State;
     const GRAINED: bool = F::GRAINED;
     const PURE: bool = F::PURE;
+    const IS_VIEW: bool = F::IS_VIEW;
 
     #[inline]
     fn size(&self) -> usize {
@@ -39,6 +40,11 @@ impl<F: Feed> Feed for Backwards<F> {
     #[inline]
     fn items(self, state: &mut F::State) -> impl Items<Item = F::Item> {
         self.0.items(state).rev()
+    }
+
+    #[inline(always)]
+    fn view(&self) -> Self {
+        Self(self.0.view())
     }
 
     fn grain(&self) -> Grain {

@@ -1,7 +1,5 @@
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::Relaxed;
-
 use super::filter::Keep;
+use super::flag::Flag;
 use super::map::Unchanged;
 use super::mapped::{Step, bind};
 use super::staged::{Sift, Staged};
@@ -15,28 +13,6 @@ pub type TakeAnyWhile<I, P> = Staged<I, UntilNone<Keep<P>>>;
 
 /// The iterator of [`skip_any_while`](crate::ParallelIterator::skip_any_while).
 pub type SkipAnyWhile<I, P> = Staged<I, Sift<SkipWhile<P>>>;
-
-/// A flag that any thread may raise. An iterator is cloned before it runs, so a clone's is lowered.
-#[derive(Default)]
-struct Flag(AtomicBool);
-
-impl Flag {
-    #[cold]
-    fn raise(&self) {
-        self.0.store(true, Relaxed);
-    }
-
-    #[inline(always)]
-    fn is_raised(&self) -> bool {
-        self.0.load(Relaxed)
-    }
-}
-
-impl Clone for Flag {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
 
 #[derive(Clone)]
 pub struct UntilNone<S> {

@@ -30,6 +30,7 @@ impl<A: Feed, B: Feed> Feed for Abreast<A, B> {
     type State = (A::State, B::State);
     const GRAINED: bool = A::GRAINED || B::GRAINED;
     const PURE: bool = A::PURE && B::PURE;
+    const IS_VIEW: bool = A::IS_VIEW && B::IS_VIEW;
 
     #[inline]
     fn size(&self) -> usize {
@@ -44,6 +45,11 @@ impl<A: Feed, B: Feed> Feed for Abreast<A, B> {
     #[inline]
     fn items(self, (left, right): &mut Self::State) -> impl Items<Item = Self::Item> {
         self.0.items(left).zip(self.1.items(right))
+    }
+
+    #[inline(always)]
+    fn view(&self) -> Self {
+        Self(self.0.view(), self.1.view())
     }
 
     fn grain(&self) -> Grain {

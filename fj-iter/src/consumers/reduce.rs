@@ -1,14 +1,11 @@
 //! Reductions by an associative operator.
 
-use std::mem::{MaybeUninit, needs_drop};
+use std::mem::needs_drop;
 
-use super::pairwise::{CAPACITY, Leaves};
-use super::tree::{Tree, merge};
+use super::pairwise::CAPACITY;
+use super::tree::{BoxedTree, Tree, merge};
 use crate::ParallelIterator;
 use crate::plumbing::{Consumer, Pace, Place, consume};
-
-/// Larger values would take too much stack in a block's buffer, and gain nothing from vectors.
-const MAX_BUFFERED_SIZE: usize = 32;
 
 /// An associative operator over items `T`.
 pub(crate) trait Operator<T>: Sync {
@@ -16,6 +13,8 @@ pub(crate) trait Operator<T>: Sync {
     /// Whether values combine in the fixed tree. Those with destructors fold from the left
     /// instead, or concatenation would copy each element once a level.
     const IN_TREE: bool = !needs_drop::<Self::Value>();
+    /// Whether it has a [`padding`](Self::padding).
+    const PADS: bool = false;
 
     fn lift(&self, item: T) -> Self::Value;
 
@@ -38,7 +37,14 @@ pub(crate) trait Operator<T>: Sync {
         false
     }
 
-    /// An identity that is cheaper to apply than a gap is to skip.
+    /// Whether it is so cheap that a thread may put off a few dozen applications, where no other
+    /// thread can take them over.
+    #[inline(always)]
+    fn is_cheap(&self) -> bool {
+        false
+    }
+
+    /// An identity that is cheaper to apply than a gap is to skip, if `PADS`.
     #[inline(always)]
     fn padding(&self) -> Option<Self::Value> {
         None
@@ -49,8 +55,17 @@ pub(crate) trait Operator<T>: Sync {
 #[inline]
 pub(crate) fn by<I: ParallelIterator, O: Operator<I::Item>>(iter: I, op: O) -> Option<O::Value> {
     let reduce = Reduce(op);
-    let Partial { folded, tree } = consume(iter, &reduce);
-    if const { O::IN_TREE } && !reduce.0.is_exact() { tree.total(&reduce.op()) } else { folded }
+    match consume(iter, &reduce) {
+        Partial::Tree(mut tree)
+            if const { O::PADS } && reduce.uses_tree() && reduce.0.is_cheap() =>
+        {
+            tree.get().padded_total(|| lift_or_pad(&reduce.0)(None), &reduce.op())
+        }
+        Partial::Tree(mut tree) if const { O::IN_TREE } && reduce.uses_tree() => {
+            tree.get().total(&reduce.op())
+        }
+        partial => partial.folded(),
+    }
 }
 
 /// Reduces `iter` by a user's closure.
@@ -90,19 +105,80 @@ impl<T: Send, F: Fn(T, T) -> T + Sync, const MAY_ROUND: bool> Operator<T>
 
 struct Reduce<O>(O);
 
-/// The reduction of some adjacent items. An operator uses one field or the other.
-struct Partial<V> {
-    folded: Option<V>,
-    tree: Tree<V>,
+/// The reduction of some adjacent items. For a number it is two words, which stay in registers.
+enum Partial<V> {
+    Empty,
+    Folded(V),
+    Tree(BoxedTree<V>),
+}
+
+impl<V> Partial<V> {
+    #[inline(always)]
+    fn of(folded: Option<V>) -> Self {
+        folded.map_or(Self::Empty, Self::Folded)
+    }
+
+    #[inline(always)]
+    fn folded(self) -> Option<V> {
+        match self {
+            Self::Folded(total) => Some(total),
+            _ => None,
+        }
+    }
 }
 
 impl<O> Reduce<O> {
     #[inline(always)]
-    fn op<T>(&self) -> impl Fn(O::Value, O::Value) -> O::Value
+    fn op<T>(&self) -> impl Fn(O::Value, O::Value) -> O::Value + Copy
     where
         O: Operator<T>,
     {
         |left, right| self.0.apply(left, right)
+    }
+
+    #[inline(always)]
+    fn uses_tree<T>(&self) -> bool
+    where
+        O: Operator<T>,
+    {
+        O::IN_TREE && !self.0.is_exact()
+    }
+
+    /// The state's tree, in a form that shows the optimiser when there is none.
+    #[inline(always)]
+    fn tree<'a, T>(&self, state: &'a mut Partial<O::Value>) -> Option<&'a mut Tree<O::Value>>
+    where
+        O: Operator<T>,
+    {
+        match state {
+            _ if !self.uses_tree() => None,
+            Partial::Tree(tree) => Some(tree.get()),
+            _ => unreachable!("the state was started as a tree"),
+        }
+    }
+
+    /// Takes in one position, with no loop: short loops are claimed an item at a time.
+    #[inline(always)]
+    fn feed_slot<T>(&self, mut state: Partial<O::Value>, slot: Option<T>) -> Partial<O::Value>
+    where
+        O: Operator<T>,
+    {
+        let value = match slot {
+            Some(item) => Some(self.0.lift(item)),
+            None if self.uses_tree() || self.0.is_exact() => self.0.padding(),
+            None => None,
+        };
+        if const { O::IN_TREE }
+            && let Some(tree) = self.tree(&mut state)
+        {
+            match value {
+                Some(value) if self.0.is_cheap() => tree.put_off(value, &self.op()),
+                value => tree.push(value, &self.op()),
+            }
+        } else {
+            state = Partial::of(merge(state.folded(), value, &self.op()));
+        }
+        state
     }
 }
 
@@ -117,18 +193,31 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
 
     #[inline]
     fn start(&self, place: Place) -> Self::State {
-        Partial { folded: None, tree: Tree::at(place.position) }
+        if const { O::IN_TREE } && self.uses_tree() {
+            Partial::Tree(BoxedTree::at(place.position))
+        } else {
+            // An integer sum starts at zero, which spares its loop a test.
+            Partial::of(if self.0.is_exact() { self.0.padding() } else { None })
+        }
     }
 
     #[inline(always)]
-    fn feed(&self, mut state: Self::State, items: impl Iterator<Item = T>) -> Self::State {
-        if const { !O::IN_TREE } || self.0.is_exact() {
-            state.folded = self.0.fold(state.folded, items);
-        } else if is_block(&items) {
-            let values = items.map(|item| self.0.lift(item));
-            grow(&mut state.tree, values, self.op(), Some, &self.op());
+    fn feed(&self, mut state: Self::State, mut items: impl Iterator<Item = T>) -> Self::State {
+        let len = block_len(&items);
+        if len == Some(1) {
+            return self.feed_slot(state, items.next());
+        }
+        if const { O::IN_TREE }
+            && let Some(tree) = self.tree(&mut state)
+        {
+            match len {
+                Some(len) => {
+                    tree.extend(items.map(lift(&self.0)), len, self.0.is_cheap(), &self.op())
+                }
+                None => tree.push(self.0.fold(None, items), &self.op()),
+            }
         } else {
-            state.tree.push(self.0.fold(None, items), 1, &self.op());
+            state = Partial::of(self.0.fold(state.folded(), items));
         }
         state
     }
@@ -137,21 +226,31 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     fn feed_sparse(
         &self,
         mut state: Self::State,
-        slots: impl Iterator<Item = Option<T>>,
+        mut slots: impl Iterator<Item = Option<T>>,
     ) -> Self::State {
-        let op = self.op();
-        if const { !O::IN_TREE } || self.0.is_exact() {
-            state.folded = self.0.fold(state.folded, slots.flatten());
-        } else if !is_block(&slots) {
-            state.tree.push(self.0.fold(None, slots.flatten()), 1, &op);
-        } else {
-            let values = slots.map(|slot| Some(self.0.lift(slot?)));
-            if self.0.padding().is_some() {
-                let padded = values.map(|value| value.or(self.0.padding()).expect("just seen"));
-                grow(&mut state.tree, padded, &op, Some, &op);
-            } else {
-                grow(&mut state.tree, values, |a, b| merge(a, b, &op), |value| value, &op);
+        let len = block_len(&slots);
+        if len == Some(1) {
+            return self.feed_slot(state, slots.next().flatten());
+        }
+        if const { O::IN_TREE }
+            && let Some(tree) = self.tree(&mut state)
+        {
+            match len {
+                None => tree.push(self.0.fold(None, slots.flatten()), &self.op()),
+                Some(len) if const { O::PADS } => {
+                    tree.extend(
+                        slots.map(lift_or_pad(&self.0)),
+                        len,
+                        self.0.is_cheap(),
+                        &self.op(),
+                    );
+                }
+                Some(_) => {
+                    tree.extend_sparse(slots.map(|slot| Some(self.0.lift(slot?))), &self.op())
+                }
             }
+        } else {
+            state = Partial::of(self.0.fold(state.folded(), slots.flatten()));
         }
         state
     }
@@ -161,43 +260,34 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
         state
     }
 
-    fn combine(&self, mut left: Self::Output, right: Self::Output) -> Self::Output {
-        if const { O::IN_TREE } && !self.0.is_exact() {
-            left.tree.append(right.tree, &self.op());
-        } else {
-            left.folded = merge(left.folded, right.folded, &self.op());
+    fn combine(&self, mut left: Self::Output, mut right: Self::Output) -> Self::Output {
+        if const { O::IN_TREE }
+            && let (Some(tree), Some(next)) = (self.tree(&mut left), self.tree(&mut right))
+        {
+            tree.append(next, &self.op());
+            return left;
         }
-        left
+        Partial::of(merge(left.folded(), right.folded(), &self.op()))
     }
 }
 
-/// Whether `items` may be a block of an indexed source. Anything else has no fixed positions, and
-/// counts as one.
 #[inline(always)]
-fn is_block(items: &impl Iterator) -> bool {
+fn lift<T, O: Operator<T>>(operator: &O) -> impl Fn(T) -> O::Value {
+    |item| operator.lift(item)
+}
+
+#[inline(always)]
+fn lift_or_pad<T, O: Operator<T>>(operator: &O) -> impl Fn(Option<T>) -> O::Value {
+    |slot| match slot {
+        Some(item) => operator.lift(item),
+        None => operator.padding().expect("an operator that pads"),
+    }
+}
+
+/// The length of `items`, if they may be a block of an indexed source. Anything else has no fixed
+/// positions, and counts as one.
+#[inline(always)]
+fn block_len(items: &impl Iterator) -> Option<usize> {
     let (least, most) = items.size_hint();
-    least <= CAPACITY && most == Some(least)
-}
-
-/// Adds a leaf to `tree` for each position of a block.
-#[inline(always)]
-fn grow<L, V>(
-    tree: &mut Tree<V>,
-    leaves: impl Iterator<Item = L>,
-    leaf_op: impl Fn(L, L) -> L,
-    into_value: impl Fn(L) -> Option<V>,
-    op: &impl Fn(V, V) -> V,
-) {
-    if const { size_of::<V>() > MAX_BUFFERED_SIZE } || leaves.size_hint().0 == 1 {
-        for leaf in leaves {
-            tree.push(into_value(leaf), 1, op);
-        }
-    } else {
-        let mut buffer = [const { MaybeUninit::uninit() }; CAPACITY];
-        let mut leaves = Leaves::new(&mut buffer, leaves);
-        while leaves.len() > 0 {
-            let size = tree.next_size(leaves.len());
-            tree.push(into_value(leaves.reduce_front(size, &leaf_op)), size, op);
-        }
-    }
+    most.filter(|&most| most == least && most <= CAPACITY)
 }

@@ -75,6 +75,7 @@ fn is_float<T>() -> bool {
 
 impl<T, A: Accumulate<T>> Operator<T> for Totals<A> {
     type Value = A::Total;
+    const PADS: bool = true;
 
     #[inline(always)]
     fn lift(&self, item: T) -> A::Total {
@@ -101,7 +102,12 @@ impl<T, A: Accumulate<T>> Operator<T> for Totals<A> {
     }
 
     #[inline(always)]
+    fn is_cheap(&self) -> bool {
+        is_float::<A::Total>()
+    }
+
+    #[inline(always)]
     fn padding(&self) -> Option<A::Total> {
-        is_float::<A::Total>().then(|| A::of_totals(iter::empty()))
+        Some(A::of_totals(iter::empty()))
     }
 }

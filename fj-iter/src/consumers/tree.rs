@@ -4,57 +4,193 @@
 //! then those pairs in pairs, and so on. Neither blocks nor thefts change its shape, so they do not
 //! change a rounded result either, and rounding errors grow only with its depth.
 
-/// The largest whole subtrees within the positions `start..end`, in order. One that has no items,
-/// because a filter removed them, is `None`.
-pub(crate) struct Tree<V> {
-    start: usize,
-    end: usize,
-    subtrees: Vec<Option<V>>,
+use std::mem::ManuallyDrop;
+
+use super::pairwise::{Block, Leaves, MAX_PENDING, Pending};
+use crate::driver::vectorize;
+
+/// Larger values would take too much stack in a block's buffer, and gain nothing from vectors.
+const MAX_BUFFERED_SIZE: usize = 24;
+
+/// The reduction of some adjacent positions.
+pub(super) struct Tree<V> {
+    subtrees: Subtrees<V>,
+    /// The values at the positions after those, whose reduction has been put off.
+    pending: Pending<V>,
+}
+
+/// A tree on the heap, whose destructor passes on no reference to the box. That would keep the state
+/// around it, and so a loop's total, out of registers.
+pub(super) struct BoxedTree<V>(ManuallyDrop<Option<Box<Tree<V>>>>);
+
+impl<V> BoxedTree<V> {
+    pub(super) fn at(position: usize) -> Self {
+        let subtrees = Subtrees { start: position, end: position, values: Vec::new() };
+        let tree = Box::new(Tree { subtrees, pending: Pending::new() });
+        Self(ManuallyDrop::new(Some(tree)))
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&mut self) -> &mut Tree<V> {
+        self.0.as_mut().expect("present until dropped")
+    }
+}
+
+impl<V> Drop for BoxedTree<V> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        #[inline(never)]
+        fn free<T>(_: T) {}
+        free(self.0.take());
+    }
 }
 
 impl<V> Tree<V> {
+    /// Adds one position.
     #[inline]
-    pub(super) fn at(position: usize) -> Self {
-        Self { start: position, end: position, subtrees: Vec::new() }
+    pub(super) fn push(&mut self, value: Option<V>, op: &impl Fn(V, V) -> V) {
+        self.settle(op);
+        self.subtrees.push(value, 1, op);
     }
 
-    /// The size of the largest subtree that starts at the end of this one and has at most `limit`
-    /// positions.
+    /// Adds one position, whose value is a float.
+    #[inline(always)]
+    pub(super) fn put_off(&mut self, value: V, op: &impl Fn(V, V) -> V) {
+        if self.pending.len() >= MAX_PENDING {
+            self.settle(op);
+        }
+        self.pending.push(value);
+    }
+
+    /// Adds `len` positions, no more than a block holds.
+    #[inline(always)]
+    pub(super) fn extend(
+        &mut self,
+        values: impl Iterator<Item = V>,
+        len: usize,
+        may_put_off: bool,
+        op: &impl Fn(V, V) -> V,
+    ) {
+        if may_put_off && len < MAX_PENDING {
+            if self.pending.len() + len > MAX_PENDING {
+                self.settle(op);
+            }
+            self.pending.extend(values);
+        } else if const { size_of::<V>() > MAX_BUFFERED_SIZE } {
+            values.for_each(|value| self.push(Some(value), op));
+        } else {
+            self.settle(op);
+            let mut block = Block::new();
+            block.extend(values);
+            self.subtrees.grow(block.take(), op, Some, op);
+        }
+    }
+
+    /// Adds positions, no more than a block holds, of which some have no value.
+    #[inline(always)]
+    pub(super) fn extend_sparse(
+        &mut self,
+        slots: impl Iterator<Item = Option<V>>,
+        op: &impl Fn(V, V) -> V,
+    ) {
+        if const { size_of::<V>() > MAX_BUFFERED_SIZE } {
+            slots.for_each(|slot| self.push(slot, op));
+        } else {
+            self.settle(op);
+            let mut block = Block::new();
+            block.extend(slots);
+            self.subtrees.grow(block.take(), &|a, b| merge(a, b, op), |value| value, op);
+        }
+    }
+
+    /// Takes in the positions that come next. If they do not follow on, as after a `flat_map`, only
+    /// their order is kept.
+    pub(super) fn append(&mut self, next: &mut Self, op: &impl Fn(V, V) -> V) {
+        self.settle(op);
+        if next.subtrees.start != self.subtrees.end {
+            return self.push(next.total(op), op);
+        }
+        next.settle(op);
+        for value in next.subtrees.values.drain(..) {
+            let size = self.subtrees.next_size(next.subtrees.end.wrapping_sub(self.subtrees.end));
+            self.subtrees.push(value, size, op);
+        }
+    }
+
+    /// [`total`](Self::total), given an `identity` of the operator. A short loop is padded to a
+    /// fixed size, which spares it an allocation and several mispredicted branches.
+    pub(super) fn padded_total(
+        &mut self,
+        identity: impl Fn() -> V,
+        op: &impl Fn(V, V) -> V,
+    ) -> Option<V> {
+        if !self.subtrees.values.is_empty() || self.subtrees.start != 0 {
+            return self.total(op);
+        }
+        self.pending.extend(std::iter::repeat_with(identity));
+        Some(self.pending.take().reduce_front(MAX_PENDING, op))
+    }
+
+    /// Removes and combines everything.
+    pub(super) fn total(&mut self, op: &impl Fn(V, V) -> V) -> Option<V> {
+        self.settle(op);
+        self.subtrees.values.drain(..).rfold(None, |total, value| merge(value, total, op))
+    }
+
     #[inline]
-    pub(super) fn next_size(&self, limit: usize) -> usize {
+    fn settle(&mut self, op: &impl Fn(V, V) -> V) {
+        if self.pending.len() > 0 {
+            self.subtrees.grow(self.pending.take(), op, Some, op);
+        }
+    }
+}
+
+/// The largest whole subtrees within the positions `start..end`, in order. One that has no items,
+/// because a filter removed them, is `None`.
+struct Subtrees<V> {
+    start: usize,
+    end: usize,
+    values: Vec<Option<V>>,
+}
+
+impl<V> Subtrees<V> {
+    /// The size of the largest subtree that starts at `end` and has at most `limit` positions.
+    #[inline]
+    fn next_size(&self, limit: usize) -> usize {
         1 << self.end.trailing_zeros().min(limit.ilog2())
     }
 
     /// Adds the value of the next `size` positions, which are a subtree.
     #[inline]
-    pub(super) fn push(&mut self, mut value: Option<V>, mut size: usize, op: &impl Fn(V, V) -> V) {
+    fn push(&mut self, mut value: Option<V>, mut size: usize, op: &impl Fn(V, V) -> V) {
         let mut at = self.end;
         self.end = at.wrapping_add(size);
         while at & size != 0 && at.wrapping_sub(self.start) >= size {
-            value = merge(self.subtrees.pop().flatten(), value, op);
+            value = merge(self.values.pop().flatten(), value, op);
             at -= size;
             size <<= 1;
         }
-        self.subtrees.push(value);
+        self.values.push(value);
     }
 
-    /// Adds the items that come next. If their positions do not follow on, as after a `flat_map`,
-    /// only their order is kept.
-    pub(super) fn append(&mut self, next: Self, op: &impl Fn(V, V) -> V) {
-        if next.start != self.end {
-            return self.push(next.total(op), 1, op);
-        }
-        for value in next.subtrees {
-            self.push(value, self.next_size(next.end.wrapping_sub(self.end)), op);
-        }
-    }
-
-    pub(super) fn total(mut self, op: &impl Fn(V, V) -> V) -> Option<V> {
-        let mut total = None;
-        while let Some(subtree) = self.subtrees.pop() {
-            total = merge(subtree, total, op);
-        }
-        total
+    /// Adds a position for each leaf. It is compiled once for an operator, not for each pipeline.
+    #[inline(never)]
+    fn grow<L>(
+        &mut self,
+        mut leaves: Leaves<'_, L>,
+        leaf_op: &impl Fn(L, L) -> L,
+        into_value: impl Fn(L) -> Option<V>,
+        op: &impl Fn(V, V) -> V,
+    ) {
+        vectorize(
+            #[inline(always)]
+            move || {
+                while leaves.len() > 0 {
+                    let size = self.next_size(leaves.len());
+                    self.push(into_value(leaves.reduce_front(size, leaf_op)), size, op);
+                }
+            },
+        );
     }
 }
 

@@ -1,39 +1,56 @@
 //! Runs a loop as one frame of the scheduler, split only by theft.
 
 use std::cell::Cell;
+use std::mem;
 
 use fj_core::plumbing::{Claims, Divisible, divide};
 
 use super::home::Home;
-use crate::plumbing::{Consumer, Run, RunOf, merge};
+use crate::plumbing::{Consumer, Run, RunOf};
 
 /// Calls `work_on` once for the caller, who carries on with `run`, and once for each thief.
+///
+/// The run stays where it is, and the thieves' outputs are boxed, because moving them about would
+/// be most of the cost of a short loop.
 #[inline]
 pub(super) fn share<W: Divisible, T, C: Consumer<T>>(
     work: W,
     block: usize,
     consumer: &C,
-    run: RunOf<C, T>,
-    work_on: impl Fn(Claims<'_, W>, RunOf<C, T>) -> RunOf<C, T> + Sync,
-) -> RunOf<C, T> {
-    let callers = Home::new(Cell::new(run));
+    run: &mut RunOf<C, T>,
+    work_on: impl Fn(Claims<'_, W>, &mut RunOf<C, T>) + Sync,
+) {
+    let callers = Home::new(Cell::new(Some(&mut *run)));
     let stolen = divide(
         work,
         block,
         |claims| {
             // Position alone is not enough: a thief may take everything, and some pools do not let
             // the caller work at all.
-            let home = if claims.start() == 0 { callers.get() } else { None };
-            let run = work_on(claims, home.map_or(Run::new(), Cell::take));
-            match home {
-                Some(home) => {
-                    home.set(run);
-                    None
-                }
-                None => run.close(consumer),
-            }
+            let home = if claims.start() == 0 { callers.get().and_then(Cell::take) } else { None };
+            let mut thiefs = None;
+            work_on(claims, home.unwrap_or_else(|| thiefs.insert(Run::new())));
+            close(consumer, thiefs.as_mut()?)
         },
-        |left, right| merge(consumer, left, right),
+        |left, right| match (left, right) {
+            (Some(left), Some(right)) => Some(Box::new(consumer.combine(*left, *right))),
+            (only, None) | (None, only) => only,
+        },
     );
-    callers.into_inner().into_inner().then(consumer, stolen)
+    if let Some(stolen) = stolen {
+        append(consumer, run, *stolen);
+    }
+}
+
+#[cold]
+fn close<T, C: Consumer<T>>(consumer: &C, run: &mut RunOf<C, T>) -> Option<Box<C::Output>> {
+    Some(Box::new(mem::take(run).close(consumer)?))
+}
+
+#[cold]
+fn append<T, C: Consumer<T>>(consumer: &C, run: &mut RunOf<C, T>, stolen: C::Output) {
+    run.done = Some(match close(consumer, run) {
+        Some(before) => consumer.combine(*before, stolen),
+        None => stolen,
+    });
 }

@@ -1,48 +1,51 @@
 //! The driver of indexed sources under `with_min_len` or `with_max_len`.
 
+use std::sync::atomic::AtomicBool;
+
 use fj_core::plumbing::Divisible;
 
 use super::blocks::block_len;
 use super::frame::share;
 use super::vectorize::vectorize;
-use crate::plumbing::{Consumer, Feed, Place, RunOf};
+use crate::plumbing::{Consumer, Feed, Fuse, Place, RunOf, merge};
 
 /// Cuts `feed` into even pieces within its grain. Under a maximum, each has a state of its own.
 pub(super) fn drive<F: Feed, C: Consumer<F::Item>>(
     feed: F,
     consumer: &C,
-    run: RunOf<C, F::Item>,
+    run: &mut RunOf<C, F::Item>,
     place: Place,
-) -> RunOf<C, F::Item> {
+) {
     let (len, grain) = (feed.size(), feed.grain());
     let wanted = len.div_ceil(block_len(len, C::PACE.max_block).min(grain.max));
     let count = wanted.min(len / grain.min).max(1);
     let (short_len, longer) = (len / count, len % count);
     let place_of = move |piece: usize| place.part(piece * short_len + piece.min(longer), len);
-    share(Pieces { feed, count, short_len, longer }, 1, consumer, run, |mut claims, run| {
-        let mut run = run.advance(consumer, place_of(claims.start()), |state| state);
+    // A piece may be long, and the scheduler looks for a panic only between pieces.
+    let fuse: &Fuse<'_, C> = &Fuse { next: consumer, blown: &AtomicBool::new(false) };
+    share(Pieces { feed, count, short_len, longer }, 1, fuse, run, |mut claims, run| {
         vectorize(
             #[inline(always)]
             move || {
                 let (mut index, mut own) = (claims.start(), F::State::default());
-                while !run.is_done(consumer)
+                let mut state = run.take_state(fuse, place_of(index));
+                while !fuse.is_done(&state)
                     && let Some(piece) = claims.next_item()
                 {
                     if len > grain.max && index > claims.start() {
-                        (run, own) = (run.closed(consumer), F::State::default());
+                        run.done = merge(fuse, run.done.take(), Some(fuse.finish(state)));
+                        (state, own) = (fuse.start(place_of(index)), F::State::default());
+                        if run.is_done(fuse) {
+                            return;
+                        }
                     }
-                    run = run.advance(
-                        consumer,
-                        place_of(index),
-                        #[inline(always)]
-                        |state| feed_in_blocks(piece.feed, &mut own, consumer, state),
-                    );
+                    state = feed_in_blocks(piece.feed, &mut own, fuse, state);
                     index += 1;
                 }
-                run
+                run.put_state(state);
             },
-        )
-    })
+        );
+    });
 }
 
 /// Feeds all of `feed` on this thread, in blocks that the consumer accepts.

@@ -115,7 +115,10 @@ impl Pace {
 /// Runs `iter` into `consumer`.
 #[inline]
 pub fn consume<I: ParallelIterator, C: Consumer<I::Item>>(iter: I, consumer: &C) -> C::Output {
-    iter.drive(consumer, Run::new(), Place::ROOT).into_output(consumer)
+    match iter.drive(consumer, Run::new(), Place::ROOT) {
+        Run { done: None, open: Some(only) } => consumer.finish(only),
+        run => run.into_output(consumer),
+    }
 }
 
 /// Feeds all of `items`, which may never end, and looks between blocks whether to stop.

@@ -20,6 +20,9 @@ pub trait Feed: Send + Sized {
     const GRAINED: bool = false;
     /// Whether making an item runs none of the user's closures, so that skipping it changes nothing.
     const PURE: bool = false;
+    /// Whether it owns nothing, and so has a [`view`](Self::view). Short loops over views are faster.
+    #[doc(hidden)]
+    const IS_VIEW: bool = false;
 
     /// How many items are left.
     fn size(&self) -> usize;
@@ -37,6 +40,12 @@ pub trait Feed: Send + Sized {
 
     /// The items, serially.
     fn items(self, state: &mut Self::State) -> impl Items<Item = Self::Item>;
+
+    /// A copy, for a feed that [`IS_VIEW`](Self::IS_VIEW).
+    #[doc(hidden)]
+    fn view(&self) -> Self {
+        unreachable!("only a view can be copied")
+    }
 
     /// The piece lengths that the user asked for.
     fn grain(&self) -> Grain {

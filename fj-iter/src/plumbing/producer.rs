@@ -44,12 +44,16 @@ pub trait Producer: Send + Sized {
 
     /// The items, serially.
     fn into_items(self) -> impl Items<Item = Self::Item>;
+
+    /// `Some(Self::clone)`, if a clone is only a few words. Short loops are then faster.
+    const COPY: Option<fn(&Self) -> Self> = None;
 }
 
 impl<P: Producer> Feed for P {
     type Item = P::Item;
     type State = ();
     const PURE: bool = true;
+    const IS_VIEW: bool = P::COPY.is_some();
 
     #[inline]
     fn size(&self) -> usize {
@@ -64,6 +68,11 @@ impl<P: Producer> Feed for P {
     #[inline]
     fn items(self, (): &mut ()) -> impl Items<Item = P::Item> {
         self.into_items()
+    }
+
+    #[inline(always)]
+    fn view(&self) -> Self {
+        P::COPY.expect("only a view can be copied")(self)
     }
 }
 

@@ -29,19 +29,32 @@ impl<S, O> Run<S, O> {
     #[inline(always)]
     #[must_use]
     pub fn advance<T, C: Consumer<T, State = S, Output = O>>(
-        self,
+        mut self,
         consumer: &C,
         place: Place,
         step: impl FnOnce(S) -> S,
     ) -> Self {
-        let state = match self.open {
-            Some(mut state) => {
-                consumer.resume(&mut state, place);
-                state
-            }
-            None => consumer.start(place),
-        };
+        let state = self.take_state(consumer, place);
         Self { open: Some(step(state)), done: self.done }
+    }
+
+    /// Removes the state that is to take the items at `place`, or starts one.
+    #[inline(always)]
+    pub(crate) fn take_state<T, C: Consumer<T, State = S, Output = O>>(
+        &mut self,
+        consumer: &C,
+        place: Place,
+    ) -> S {
+        let Some(mut state) = self.open.take() else { return consumer.start(place) };
+        consumer.resume(&mut state, place);
+        state
+    }
+
+    /// Returns the state that [`take_state`](Self::take_state) removed.
+    #[inline(always)]
+    pub(crate) fn put_state(&mut self, state: S) {
+        // An assignment would compile a destructor for the `None` that it replaces.
+        std::mem::forget(self.open.replace(state));
     }
 
     /// Whether the consumer wants no more items here.
@@ -74,13 +87,8 @@ impl<S, O> Run<S, O> {
         }
     }
 
-    /// The same run with its state finished.
-    pub(crate) fn closed<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> Self {
-        Self { done: self.close(consumer), open: None }
-    }
-
     /// The output of everything seen, which may be nothing.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn into_output<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> O {
         match self.close(consumer) {
             Some(output) => output,

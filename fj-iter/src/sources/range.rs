@@ -80,6 +80,7 @@ impl<T: Countable> IndexedParallelIterator for Iter<T> {
 }
 
 /// `len` consecutive values.
+#[derive(Clone)]
 pub(crate) struct Steps<T> {
     pub(crate) first: T,
     pub(crate) len: usize,
@@ -87,6 +88,7 @@ pub(crate) struct Steps<T> {
 
 impl<T: Countable> Producer for Steps<T> {
     type Item = T;
+    const COPY: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     #[inline]
     fn remaining(&self) -> usize {

@@ -24,6 +24,7 @@ impl<'a, T: Sync> IntoParallelIterator for &'a [T] {
 
 impl<'a, T: Sync> Producer for Iter<'a, T> {
     type Item = &'a T;
+    const COPY: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     #[inline]
     fn remaining(&self) -> usize {

@@ -392,7 +392,7 @@ pub trait ParallelIterator: Sized + Send {
         F: Fn(Self::Item) -> SI + Sync + Send,
         SI: IntoIterator<Item: Send>,
     {
-        Staged::new(self, flat_map_iter::Spread(map::Call(f)))
+        Staged::new(self, flat_map_iter::Spread::new(map::Call(f)))
     }
 
     /// Iterates over each item in parallel, as [`flat_map`](Self::flat_map) does.
@@ -420,7 +420,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         Self::Item: IntoIterator<Item: Send>,
     {
-        Staged::new(self, flat_map_iter::Spread(map::Unchanged))
+        Staged::new(self, flat_map_iter::Spread::new(map::Unchanged))
     }
 
     /// These items, then those of `other`. Both may run at once.
@@ -671,6 +671,7 @@ pub trait ParallelIterator: Sized + Send {
     /// # use fj_iter::prelude::*;
     /// assert_eq!(vec![0.1_f32; 1 << 16].fj_par_iter().sum::<f32>(), 6553.6);
     /// ```
+    #[inline]
     fn sum<S>(self) -> S
     where
         S: Send + Sum<Self::Item> + Sum<S>,
