@@ -18,7 +18,7 @@ const SHORT_INNER_LOOP: usize = 256;
 pub(crate) fn drive_ranges<Own: Default, T, C: Consumer<T>>(
     len: usize,
     consumer: &C,
-    run: RunOf<C, T>,
+    mut run: RunOf<C, T>,
     place: Place,
     feed: impl Fn(Range<usize>, &mut Own, C::State) -> C::State + Sync,
 ) -> RunOf<C, T> {
@@ -32,17 +32,19 @@ pub(crate) fn drive_ranges<Own: Default, T, C: Consumer<T>>(
         return turns::drive(|| blocks.next(), consumer, run, place, feed);
     }
     let place = place.coarse_if(block > SHORT_INNER_LOOP);
-    share(Positions(0..len), block, consumer, run, |mut claims, run| {
-        run.advance(consumer, place.part(claims.start(), len), |mut state| {
-            let mut own = Own::default();
-            while !consumer.is_done(&state)
-                && let Some(Positions(range)) = claims.next_block()
-            {
-                state = feed(range, &mut own, state);
-            }
-            state
-        })
-    })
+    share(Positions(0..len), block, consumer, &mut run, |mut claims, run| {
+        *run =
+            std::mem::take(run).advance(consumer, place.part(claims.start(), len), |mut state| {
+                let mut own = Own::default();
+                while !consumer.is_done(&state)
+                    && let Some(Positions(range)) = claims.next_block()
+                {
+                    state = feed(range, &mut own, state);
+                }
+                state
+            });
+    });
+    run
 }
 
 /// Positions that stand for nothing but themselves.

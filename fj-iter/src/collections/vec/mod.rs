@@ -18,7 +18,9 @@ pub(crate) fn append<I: ParallelIterator>(mut iter: I, target: &mut Vec<I::Item>
         in_place::append(iter.feed(), target);
     } else {
         match iter.drive(&Pieces, Run::new(), Place::ROOT) {
-            Run { done: None, open: Some(only) } => concatenate(target, &mut [only]),
+            Run { done: None, open: Some(only) } => {
+                concatenate(target, &mut [pieces::trimmed(only)])
+            }
             run => concatenate(target, &mut run.into_output(&Pieces)),
         }
     }

@@ -13,6 +13,12 @@ const MAX_BRANCHLESS_SIZE: usize = 32;
 /// A first capacity that saves a short loop several reallocations, and wastes little.
 const FIRST_BYTES: usize = 256;
 
+/// From here on, page faults cost more than the items do.
+const LARGE_BYTES: usize = 8 << 20;
+
+/// A large piece is copied each time it grows, so it grows seldom.
+const LARGE_GROWTH: usize = 4;
+
 /// A consumer whose output is the items in order, in vectors that are not empty.
 pub(crate) struct Pieces;
 
@@ -41,7 +47,7 @@ impl<T: Send> Consumer<T> for Pieces {
     }
 
     fn finish(&self, piece: Vec<T>) -> Vec<Vec<T>> {
-        if piece.is_empty() { Vec::new() } else { vec![piece] }
+        if piece.is_empty() { Vec::new() } else { vec![trimmed(piece)] }
     }
 
     fn combine(&self, mut left: Vec<Vec<T>>, mut right: Vec<Vec<T>>) -> Vec<Vec<T>> {
@@ -75,7 +81,25 @@ fn push_if_some<T>(mut piece: Vec<T>, slot: Option<T>) -> Vec<T> {
 #[cold]
 #[inline(never)]
 fn grown<T>(mut piece: Vec<T>) -> Vec<T> {
-    piece.reserve((FIRST_BYTES / size_of::<T>().max(1)).max(1));
-    advise_huge_pages(piece.spare_capacity_mut());
+    if size_of_val(&*piece) < LARGE_BYTES {
+        piece.reserve((FIRST_BYTES / size_of::<T>().max(1)).max(1));
+        return piece;
+    }
+    // A fresh buffer can have huge pages throughout. What stays untouched of it costs nothing.
+    let mut larger = Vec::new();
+    if larger.try_reserve_exact(piece.len().saturating_mul(LARGE_GROWTH)).is_err() {
+        piece.reserve(1);
+        return piece;
+    }
+    advise_huge_pages(larger.spare_capacity_mut());
+    larger.append(&mut piece);
+    larger
+}
+
+/// Gives back the room that a large piece took beyond what doubling would have.
+pub(super) fn trimmed<T>(mut piece: Vec<T>) -> Vec<T> {
+    if size_of_val(&*piece) >= LARGE_BYTES {
+        piece.shrink_to(2 * piece.len());
+    }
     piece
 }

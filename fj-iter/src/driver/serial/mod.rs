@@ -75,8 +75,9 @@ fn take_turns<I: Send, P, Own: Default, T, C: Consumer<T>>(
         run = Run { done: run.close(consumer).map(|output| consumer.deliver(output)), open: None };
     }
     let outputs = Outputs::new(threads);
-    let run = share(Positions(0..threads), 1, consumer, run, |mut seats, mut run| {
-        let Some(Positions(seat)) = seats.next_item() else { return run };
+    share(Positions(0..threads), 1, consumer, &mut run, |mut seats, home| {
+        let Some(Positions(seat)) = seats.next_item() else { return };
+        let mut run = std::mem::take(home);
         let _end = EndOnDrop(&source, &outputs);
         let is_helper = seat.start > 0;
         // Until its first interruption, the first thread's items follow on from those of `run`.
@@ -119,7 +120,7 @@ fn take_turns<I: Send, P, Own: Default, T, C: Consumer<T>>(
         if let Some(state) = run.open.take_if(|_| !extends_run).filter(|_| !C::PACE.ordered) {
             outputs.hand_in(turns, consumer.finish(state), consumer);
         }
-        run
+        *home = run;
     });
     outputs.into_ordered().fold(run, |run, output| run.then(consumer, Some(output)))
 }
