@@ -7,8 +7,8 @@ use crate::sys::barrier::{BARRIER, Barrier};
 use crate::thread::{Admission, Presence};
 use loom::thread::JoinHandle;
 use std::io::Write;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, Once};
 
 /// Far more than any model takes, so that only a livelock gets here.
 const MAX_STEPS: usize = 5000;
@@ -19,12 +19,7 @@ const STACK_SIZE: usize = 1 << 15;
 /// Checks `model` with up to `preemptions` of them. It returns whether it got to the situation
 /// that it is about, which some schedule must.
 pub(super) fn check(barrier: Barrier, preemptions: usize, model: fn() -> bool) {
-    // The scheduler catches panics, and loom cannot unwind it, so the first one ends the run.
-    std::panic::set_hook(Box::new(|panic| {
-        let model = std::thread::current();
-        _ = writeln!(std::io::stderr(), "\n{} {panic}", model.name().unwrap_or("a model"));
-        std::process::exit(1);
-    }));
+    exit_on_panic();
     BARRIER.set(barrier);
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound.get_or_insert(preemptions);
@@ -38,6 +33,19 @@ pub(super) fn check(barrier: Barrier, preemptions: usize, model: fn() -> bool) {
     let [missed, reached] = counts.each_ref().map(|count| count.load(Relaxed));
     println!("{reached} of {} schedules are on target", missed + reached);
     assert!(reached > 0, "no schedule reaches what the model is about");
+}
+
+/// The scheduler catches panics, and loom cannot unwind it, so the first one ends the run.
+fn exit_on_panic() {
+    // Loom wraps the hook, to keep from it the panics with which it ends its threads.
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        std::panic::set_hook(Box::new(|panic| {
+            let model = std::thread::current();
+            _ = writeln!(std::io::stderr(), "\n{} {panic}", model.name().unwrap_or("a model"));
+            std::process::exit(1);
+        }));
+    });
 }
 
 /// Declares a test for each of the barrier settings under which a model is checked.

@@ -7,6 +7,7 @@
 //! Time does not pass here: nothing spins or ages, a nap is a turn for the other threads, and an
 //! owner stops fencing after two fences.
 
+mod alarms;
 mod harness;
 mod probes;
 mod scopes;

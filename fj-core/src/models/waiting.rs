@@ -7,7 +7,7 @@ use crate::join;
 models! {
     a_waiter_wakes_when_its_thief_ends: Missing 3, Working 3;
     a_waiter_wakes_to_help_with_a_late_fork: Missing 2, Working 2;
-    a_waiter_wakes_to_help_a_fence_free_thief: Working 2;
+    a_waiter_wakes_to_help_a_thief_whose_alarm_has_rung: Missing 2, Working 2;
 }
 
 /// Joins a half that a thief is sure to steal.
@@ -45,7 +45,7 @@ fn a_waiter_wakes_to_help_with_a_late_fork() -> bool {
     true
 }
 
-fn a_waiter_wakes_to_help_a_fence_free_thief() -> bool {
+fn a_waiter_wakes_to_help_a_thief_whose_alarm_has_rung() -> bool {
     wait_for(|| {
         join(|| (), || ());
         join_that_needs_help();
