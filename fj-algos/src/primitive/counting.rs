@@ -25,7 +25,7 @@ pub(super) fn max_span(piece_len: usize) -> u64 {
 
 /// Sorts items whose bounds are narrow.
 pub(super) fn sort_within<K: Key>(items: &mut [K], bounds: Bounds<K>, piece_len: usize) {
-    let slot_of = |item: K| item.above(bounds.min) as usize;
+    let slot_of = move |item: K| item.above(bounds.min) as usize;
     let counts = count(items, piece_len, bounds.span() as usize + 1, slot_of, |_, _| true);
     let counts = counts.expect("every item has a slot");
     write_out(items, counts, |slot| bounds.min.plus(slot as u64));
@@ -79,23 +79,13 @@ fn count<K: Key>(
     items: &[K],
     piece_len: usize,
     slots: usize,
-    slot_of: impl Fn(K) -> usize + Sync,
-    holds: impl Fn(usize, K) -> bool + Sync,
+    slot_of: impl Fn(K) -> usize + Sync + Copy,
+    holds: impl Fn(usize, K) -> bool + Sync + Copy,
 ) -> Option<Vec<usize>> {
     let stride = if slots <= MAX_VALUES_FOR_TABLES { slots } else { 0 };
     let count_piece = |piece: &[K]| {
         let mut tables = vec![0u32; (TABLES - 1) * stride + slots];
-        let mut tally = |table: usize, item: K| {
-            let slot = slot_of(item);
-            holds(slot, item).then(|| tables[table * stride + slot] += 1)
-        };
-        let (groups, rest) = piece.as_chunks::<TABLES>();
-        for group in groups {
-            for (table, &item) in group.iter().enumerate() {
-                tally(table, item)?;
-            }
-        }
-        rest.iter().try_for_each(|&item| tally(0, item))?;
+        tally(piece, &mut tables, stride, slot_of, holds)?;
         let mut counts = vec![0; slots];
         for table in tables.chunks(slots) {
             counts.iter_mut().zip(table).for_each(|(total, &count)| *total += count as usize);
@@ -107,6 +97,29 @@ fn count<K: Key>(
         counts.iter_mut().zip(right?).for_each(|(total, count)| *total += count);
         Some(counts)
     })
+}
+
+/// Adds `items` to tables that start `stride` apart. As a function of its own, this knows that
+/// counting changes nothing else, and keeps the rest in registers.
+#[inline(never)]
+fn tally<K: Key>(
+    items: &[K],
+    tables: &mut [u32],
+    stride: usize,
+    slot_of: impl Fn(K) -> usize,
+    holds: impl Fn(usize, K) -> bool,
+) -> Option<()> {
+    let mut add = |table: usize, item: K| {
+        let slot = slot_of(item);
+        holds(slot, item).then(|| tables[table * stride + slot] += 1)
+    };
+    let (groups, rest) = items.as_chunks::<TABLES>();
+    for group in groups {
+        for (table, &item) in group.iter().enumerate() {
+            add(table, item)?;
+        }
+    }
+    rest.iter().try_for_each(|&item| add(0, item))
 }
 
 /// Fills `items` with `counts[i]` copies of each `value_of(i)` in turn.

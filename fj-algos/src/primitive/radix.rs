@@ -16,7 +16,7 @@ use crate::scratch::scratch;
 use crate::vectorized::vectorized;
 
 /// Below this, preparing the buckets outweighs the items.
-pub(super) const MIN_LEN: usize = 256;
+pub(super) const MIN_LEN: usize = 512;
 
 /// Above this, two digits leave too many ties, and the buffer outgrows a core's share of the cache.
 pub(super) const MAX_LEN: usize = 320 << 10;
@@ -24,18 +24,20 @@ pub(super) const MAX_LEN: usize = 320 << 10;
 /// With more buckets, the lines that are being written would not stay in the second-level cache.
 const MAX_DIGIT_BITS: u32 = 11;
 
+/// Digits are reduced modulo this, which changes none and spares the bounds checks.
+const TABLE_LEN: usize = 1 << MAX_DIGIT_BITS;
+
 /// Bits beyond the length's. With these, about one item in ten has a tie.
 const SPARE_BITS: u32 = 4;
+
+/// A bucket is meant for at least 16 items.
+const MIN_BUCKET_BITS: u32 = 4;
 
 /// Fewer bits than this make a few long buckets, which comparisons split faster.
 const MIN_BITS: u32 = 10;
 
 /// Ties that reach further back than this are worth a real sort.
 const MAX_INSERTION: usize = 8;
-
-/// Counters are updated this many at a time, before any of their items is stored. A CPU that has
-/// seen counters collide makes each load wait for the addresses of all stores before it.
-const GROUP: usize = 4;
 
 /// The buffers of one sort, so that each thread faults in only one.
 pub(super) struct Buffers<K>(Mutex<Vec<Box<[MaybeUninit<K>]>>>);
@@ -67,10 +69,14 @@ pub(super) fn try_sort<K: Key>(
     let mean = items.len().div_ceil(digits.low_count);
     let bucket_len = (mean + 5 * mean.isqrt() + 4) | 1;
     let scattered = buffers.lend(digits.low_count * bucket_len, |buffer| {
-        vectorized(
-            #[inline(always)]
-            || sort_by_digits(items, digits, buffer, bucket_len),
-        )
+        let mut buckets = Buckets::new(buffer, bucket_len, digits);
+        // Looking for overflows on the way makes a hopeless attempt cheap.
+        let mut stages = items.chunks(items.len().div_ceil(4).max(MIN_LEN));
+        let fits = stages.all(|stage| buckets.try_fill(stage));
+        if fits {
+            buckets.empty_into(items);
+        }
+        fits
     });
     if scattered && digits.ignored_bits > 0 {
         settle_ties(items, digits, sort_ties);
@@ -91,15 +97,16 @@ struct Digits<K> {
 impl<K: Key> Digits<K> {
     fn new(len: usize, bounds: Bounds<K>) -> Option<Self> {
         let span_bits = u64::BITS - bounds.span().leading_zeros();
-        let bits = span_bits.min(len.ilog2() + 1 + SPARE_BITS).min(2 * MAX_DIGIT_BITS);
+        let bits = span_bits.min(len.ilog2() + SPARE_BITS).min(2 * MAX_DIGIT_BITS);
         let ignored_bits = span_bits - bits;
-        let high_shift = ignored_bits + bits / 2;
+        // Each bucket costs a mispredicted branch, which short inputs cannot hide.
+        let low_bits = (bits / 2).min(len.ilog2().saturating_sub(MIN_BUCKET_BITS));
         (bits >= MIN_BITS).then(|| Self {
             base: bounds.min,
             ignored_bits,
-            high_shift,
-            low_count: 1 << (bits / 2),
-            high_count: (bounds.span() >> high_shift) as usize + 1,
+            high_shift: ignored_bits + low_bits,
+            low_count: 1 << low_bits,
+            high_count: 1 << (bits - low_bits),
         })
     }
 
@@ -110,58 +117,78 @@ impl<K: Key> Digits<K> {
 
     #[inline(always)]
     fn low(self, item: K) -> usize {
-        self.both(item) & (self.low_count - 1)
+        self.both(item) & ((self.low_count - 1) % TABLE_LEN)
     }
 
     #[inline(always)]
     fn high(self, item: K) -> usize {
-        (item.above(self.base) >> self.high_shift) as usize
+        (item.above(self.base) >> self.high_shift) as usize % TABLE_LEN
     }
 }
 
-#[inline(always)]
-fn sort_by_digits<K: Key>(
-    items: &mut [K],
-    digits: Digits<K>,
-    buffer: &mut [MaybeUninit<K>],
+/// Items by their low digit, in equal stretches of a buffer.
+struct Buckets<'a, K> {
+    buffer: &'a mut [MaybeUninit<K>],
     bucket_len: usize,
-) -> bool {
-    let starts = (0..digits.low_count).map(|bucket| bucket * bucket_len);
-    let mut low_ends: Vec<u32> = starts.clone().map(|start| start as u32).collect();
-    let mut high_ends = vec![0u32; digits.high_count];
-    let (low_ends, high_ends) = (&mut low_ends[..digits.low_count], &mut high_ends[..]);
+    digits: Digits<K>,
+    /// Where each bucket's next item goes. The slots between its start and there are written.
+    ends: [u32; TABLE_LEN],
+    high_counts: [u32; TABLE_LEN],
+}
 
-    // Looking for overflows on the way makes a hopeless attempt cheap.
-    let last_slot = buffer.len() - 1;
-    for stage in items.chunks(items.len().div_ceil(4)) {
-        scatter(
-            stage,
-            |item| {
-                high_ends[digits.high(item)] += 1;
-                advance(&mut low_ends[digits.low(item)])
-            },
-            |slot, item| buffer[slot.min(last_slot)] = MaybeUninit::new(item),
-        );
-        let lens = low_ends.iter().zip(starts.clone()).map(|(&end, start)| end - start as u32);
-        if lens.fold(0, u32::max) as usize > bucket_len {
-            return false;
+// The two passes stay out of line, since each needs all the registers.
+impl<'a, K: Key> Buckets<'a, K> {
+    fn new(buffer: &'a mut [MaybeUninit<K>], bucket_len: usize, digits: Digits<K>) -> Self {
+        let mut buckets = Self { buffer, bucket_len, digits, ends: [0; _], high_counts: [0; _] };
+        for bucket in 0..digits.low_count {
+            buckets.ends[bucket] = (bucket * bucket_len) as u32;
         }
+        buckets
     }
 
-    let mut total = 0;
-    for count in &mut *high_ends {
-        (*count, total) = (total, total + *count);
+    /// Returns false if a bucket overflowed.
+    #[inline(never)]
+    fn try_fill(&mut self, items: &[K]) -> bool {
+        vectorized(
+            #[inline(always)]
+            move || {
+                let (digits, buffer) = (self.digits, &mut *self.buffer);
+                scatter(items, buffer, MaybeUninit::new, |item| {
+                    self.high_counts[digits.high(item)] += 1;
+                    advance(&mut self.ends[digits.low(item)])
+                });
+                let bucket_len = self.bucket_len as u32;
+                let ends = self.ends[..digits.low_count].iter().zip(0..);
+                ends.map(|(end, bucket)| end - bucket * bucket_len).fold(0, u32::max) <= bucket_len
+            },
+        )
     }
-    for (start, &end) in starts.zip(&*low_ends) {
-        let bucket = std::ptr::from_ref(&buffer[start..end as usize]);
-        scatter(
-            // SAFETY: a bucket's end moves only past slots that were written.
-            unsafe { &*(bucket as *const [K]) },
-            |item| advance(&mut high_ends[digits.high(item)]),
-            |slot, item| items[slot] = item,
+
+    /// Writes the items out by their high digit, and within that by their low digit.
+    #[inline(never)]
+    fn empty_into(&mut self, items: &mut [K]) {
+        let mut total = 0;
+        for count in &mut self.high_counts[..self.digits.high_count] {
+            (*count, total) = (total, total + *count);
+        }
+        vectorized(
+            #[inline(always)]
+            move || {
+                let (digits, items) = (self.digits, &mut *items);
+                for (bucket, &end) in self.ends[..digits.low_count].iter().enumerate() {
+                    let written = &self.buffer[bucket * self.bucket_len..end as usize];
+                    // SAFETY: a bucket's end moves past a slot of the buffer only to write it.
+                    let written = unsafe { &*(std::ptr::from_ref(written) as *const [K]) };
+                    scatter(
+                        written,
+                        items,
+                        |item| item,
+                        |item| advance(&mut self.high_counts[digits.high(item)]),
+                    );
+                }
+            },
         );
     }
-    true
 }
 
 #[inline(always)]
@@ -169,24 +196,29 @@ fn advance(end: &mut u32) -> usize {
     std::mem::replace(end, *end + 1) as usize
 }
 
+/// Stores each item in the slot that it claims, if `target` reaches that far.
 #[inline(always)]
-fn scatter<K: Key>(
+fn scatter<K: Key, Slot>(
     items: &[K],
-    mut claim_slot: impl FnMut(K) -> usize,
-    mut store: impl FnMut(usize, K),
+    target: &mut [Slot],
+    to_slot: impl Fn(K) -> Slot,
+    mut claim: impl FnMut(K) -> usize,
 ) {
-    let (groups, rest) = items.as_chunks::<GROUP>();
-    for &group in groups {
-        let mut slots = [0; GROUP];
-        for index in 0..GROUP {
-            slots[index] = claim_slot(group[index]);
+    let mut store = |index: usize, item| {
+        if let Some(slot) = target.get_mut(index) {
+            *slot = to_slot(item);
         }
-        for index in 0..GROUP {
-            store(slots[index], group[index]);
-        }
+    };
+    // Two claims come before either store: a CPU that has seen counters collide makes each load wait
+    // for the addresses of all stores before it.
+    let (pairs, rest) = items.as_chunks();
+    for &[first, second] in pairs {
+        let indices = (claim(first), claim(second));
+        store(indices.0, first);
+        store(indices.1, second);
     }
-    for &item in rest {
-        store(claim_slot(item), item);
+    if let &[last] = rest {
+        store(claim(last), last);
     }
 }
 

@@ -111,7 +111,7 @@ fn radix_sort(items: &mut [u64]) -> bool {
 #[test]
 fn radix_sort_settles_ties_of_any_length() {
     let mut rng = Rng::with_seed(1);
-    for len in [256, 1000, 4097] {
+    for len in [512, 1000, 4097] {
         for ties in [1, 2, 7, 12] {
             // Clusters agree on their leading bits, and are spread evenly over the buckets.
             let cluster = |index: usize| (index as u64 / ties).wrapping_mul(0x9e37_79b9_7f4a_7c15);

@@ -43,14 +43,8 @@ impl<K: Lane, S: Simd, V: SimdInt<S, Element = K::Signed>> Kernels<K> for Vector
     }
 
     fn min_radix_len(&self) -> usize {
-        // A radix sort costs the same for each item at any length, and a partition costs the same
-        // for each vector at any width.
-        match V::LEN {
-            _ if size_of::<K>() == 2 => usize::MAX,
-            ..8 => radix::MIN_LEN,
-            8 => 8 << 10,
-            _ => usize::MAX,
-        }
+        // A partition costs the same for each vector at any width, so only few lanes lose.
+        if V::LEN < 8 { radix::MIN_LEN } else { usize::MAX }
     }
 }
 

@@ -5,12 +5,12 @@
 //! then keeps its own share. Reading from the side with the smaller gap keeps both gaps open.
 #![allow(unsafe_code)]
 
-use std::slice;
+use std::{mem, slice};
 
 use fearless_simd::prelude::*;
 
-/// Vectors that are read between two choices of a side. A choice waits for all counts before it.
-pub(super) const BATCH: usize = 8;
+/// Vectors that are read between two choices of a side. Three batches fit the registers.
+pub(super) const BATCH: usize = 4;
 
 /// The most lanes for which a table of shuffles, one for each mask, fits the first-level cache.
 const MAX_TABLE_LANES: usize = 8;
@@ -35,7 +35,7 @@ pub(super) fn partition<S: Simd, V: SimdInt<S>>(
     // two batches whenever a side is chosen, so the larger gap holds a batch already, and the smaller
     // one holds what is read from its side: no `put` reaches unread items or leaves the slice.
     unsafe {
-        let first = ends.read::<BATCH>(0);
+        let mut held = ends.read::<BATCH>(0);
         let last = ends.read::<BATCH>(back);
 
         // The lanes beyond the odd items are ignored, and read again later.
@@ -46,7 +46,8 @@ pub(super) fn partition<S: Simd, V: SimdInt<S>>(
 
         while back - front >= batch_len {
             let start = ends.choose_side(&mut front, &mut back, batch_len);
-            for vector in ends.read::<BATCH>(start) {
+            // Putting one batch while the next one loads hides the wait for the choice.
+            for vector in mem::replace(&mut held, ends.read::<BATCH>(start)) {
                 ends.put_first(vector, V::LEN);
             }
         }
@@ -56,7 +57,7 @@ pub(super) fn partition<S: Simd, V: SimdInt<S>>(
             ends.put_first(vector, V::LEN);
         }
         // One gap of whole vectors is left, so the two stores of a `put` coincide or lie apart.
-        for vector in first {
+        for vector in held {
             ends.put_first(vector, V::LEN);
         }
         for vector in last {
