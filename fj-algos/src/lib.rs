@@ -42,6 +42,7 @@ mod concat;
 mod keyed;
 mod kinds;
 mod merge_sort;
+mod order;
 mod partition;
 mod presorted;
 mod primitive;

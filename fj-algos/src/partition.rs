@@ -9,9 +9,6 @@ use fj_core::plumbing::width;
 
 use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block};
 
-/// Larger items cost more to move than a mispredicted branch does.
-const MAX_BRANCHLESS_BYTES: usize = 64;
-
 /// Moves the items that satisfy `predicate` before the others, and returns how many they are.
 ///
 /// The order within each side is unspecified; [`stable_partition`](fn@crate::stable_partition) keeps
@@ -113,36 +110,59 @@ fn swap_runs<T: Send>(mut these: Vec<&mut [T]>, mut those: Vec<&mut [T]>) {
     });
 }
 
-/// Partitions on this thread, in the way that suits the size of the items.
+/// Hoare's partition by blocks (Edelkamp and Weiß 2016): a mask lists a block's misplaced items, so no
+/// branch depends on one item, and only misplaced items move.
 pub(crate) fn partition_serially<T>(items: &mut [T], is_low: impl Fn(&T) -> bool) -> usize {
-    if const { size_of::<T>() <= MAX_BRANCHLESS_BYTES } {
-        partition_without_branches(items, is_low)
-    } else {
-        partition_by_scanning(items, is_low)
-    }
-}
+    const BLOCK_LEN: usize = u64::BITS as usize;
 
-/// Lomuto's partition, with a swap for every item instead of a branch.
-pub(crate) fn partition_without_branches<T>(items: &mut [T], is_low: impl Fn(&T) -> bool) -> usize {
-    let mut low_len = 0;
-    for next in 0..items.len() {
-        let goes_low = is_low(&items[next]);
-        items.swap(low_len, next);
-        low_len += usize::from(goes_low);
-    }
-    low_len
-}
-
-/// Hoare's partition, which moves only the items that are on the wrong side.
-pub(crate) fn partition_by_scanning<T>(items: &mut [T], is_low: impl Fn(&T) -> bool) -> usize {
-    let mut low_len = 0;
-    let mut unseen = items.iter_mut();
-    while let Some(front) = unseen.next() {
-        if !is_low(front) {
-            let Some(back) = unseen.rfind(|back| is_low(back)) else { break };
-            std::mem::swap(front, back);
+    let (mut front, mut back) = (0, items.len());
+    // Bit `i` of `highs` stands for `items[left + i]`, and of `lows` for `items[right + i]`.
+    let (mut left, mut highs, mut right, mut lows) = (0, 0u64, 0, 0u64);
+    while front < back {
+        if highs == 0 {
+            (left, front) = (front, back.min(front + BLOCK_LEN));
+            let block = &items[left..front];
+            highs = mask(block, 0..block.len().div_ceil(8), |item| !is_low(item));
+        } else {
+            let end = back;
+            right = front.max(back.saturating_sub(BLOCK_LEN));
+            back = right;
+            lows = mask(&items[right..end], (0..(end - right).div_ceil(8)).rev(), &is_low);
         }
-        low_len += 1;
+        while highs != 0 && lows != 0 {
+            items.swap(left + pop_first(&mut highs), right + pop_first(&mut lows));
+        }
     }
-    low_len
+    // At most one block has misplaced items left, and it touches the boundary.
+    let mut boundary = front;
+    while highs != 0 {
+        let last = highs.ilog2();
+        (highs, boundary) = (highs ^ 1 << last, boundary - 1);
+        items.swap(left + last as usize, boundary);
+    }
+    while lows != 0 {
+        items.swap(right + pop_first(&mut lows), boundary);
+        boundary += 1;
+    }
+    boundary
+}
+
+/// Bit `i` says whether `block[i]` satisfies `test`. The order of `bytes` is the order of reading,
+/// which the prefetcher needs to be the direction of travel.
+#[inline(always)]
+fn mask<T>(block: &[T], bytes: impl Iterator<Item = usize>, test: impl Fn(&T) -> bool) -> u64 {
+    let bits = |items: &[T]| items.iter().rfold(0, |bits, item| 2 * bits + u64::from(test(item)));
+    let (eights, rest) = block.as_chunks::<8>();
+    let mut mask = 0;
+    for byte in bytes {
+        let bits = if let Some(eight) = eights.get(byte) { bits(eight) } else { bits(rest) };
+        mask |= bits << (8 * byte);
+    }
+    mask
+}
+
+fn pop_first(mask: &mut u64) -> usize {
+    let first = mask.trailing_zeros();
+    *mask &= *mask - 1;
+    first as usize
 }

@@ -1,4 +1,4 @@
-//! Recognises input that is in order already, and turns around input that is in reverse order.
+//! Recognises input that is in order already, and moves runs as wholes.
 //!
 //! Work O(n), span O(log n), and no allocation.
 
@@ -8,6 +8,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fj_core::join;
 
 use crate::blocks::{CLOSURE_BLOCK_LEN, block_len};
+use crate::order::Order;
 
 /// Returns true, with `items` sorted, if they ascended or strictly descended. Ties keep their order.
 pub(crate) fn settle_if_presorted<T: Send>(
@@ -16,9 +17,10 @@ pub(crate) fn settle_if_presorted<T: Send>(
 ) -> bool {
     let [first, second, ..] = &*items else { return true };
     let descends = is_less(second, first);
+    let stops_descending = |next: &T, previous: &T| !is_less(next, previous);
     let presorted = is_run(items, 4 * CLOSURE_BLOCK_LEN, &|block| match descends {
-        true => block.is_sorted_by(|a, b| is_less(b, a)),
-        false => block.is_sorted_by(|a, b| !is_less(b, a)),
+        true => stops_descending.run_len(block) == block.len(),
+        false => is_less.run_len(block) == block.len(),
     });
     if presorted && descends {
         reverse(items);
@@ -63,6 +65,16 @@ fn is_run_unless<T: Send>(
     let (left, right) = items.split_at_mut(middle);
     let check = |half| is_run_unless(broken, half, block_len, is_block_run);
     is_block || join(|| check(left), || check(right)) == (true, true)
+}
+
+/// Moves the first `count` items behind the others, in parallel.
+pub(crate) fn rotate_left<T: Send>(items: &mut [T], count: usize) {
+    if items.len() <= block_len::<T>() || count == 0 || count == items.len() {
+        return items.rotate_left(count);
+    }
+    let (front, back) = items.split_at_mut(count);
+    join(|| reverse(front), || reverse(back));
+    reverse(items);
 }
 
 /// Reverses `items` in parallel.

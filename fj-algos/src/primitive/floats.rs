@@ -4,7 +4,8 @@ use bytemuck::cast_slice_mut;
 
 use super::key::Key;
 use super::quicksort::Room;
-use super::{Job, Primitive, settle_if_presorted};
+use super::runs::settle_if_presorted;
+use super::{Job, Primitive};
 use crate::blocks::{block_len, reduce_blocks};
 use crate::vectorized::vectorized;
 

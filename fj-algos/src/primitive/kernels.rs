@@ -4,7 +4,7 @@ use fearless_simd::{Level, SimdIntElement, prelude::*};
 
 use super::key::{Bounds, Key};
 use super::vector::Vectors;
-use crate::partition::partition_without_branches;
+use crate::partition::partition_serially;
 
 /// One thread's share of a sort.
 pub(super) trait Kernels<K>: Sync {
@@ -61,7 +61,7 @@ pub(super) struct Portable;
 
 impl<K: Key> Kernels<K> for Portable {
     fn partition(&self, items: &mut [K], pivot: K) -> usize {
-        partition_without_branches(items, |&item| item <= pivot)
+        partition_serially(items, |&item| item <= pivot)
     }
 
     fn sort(&self, items: &mut [K], _: Bounds<K>) {

@@ -17,6 +17,7 @@ mod kernels;
 mod key;
 mod quicksort;
 mod radix;
+mod runs;
 #[cfg(test)]
 mod tests;
 mod vector;
@@ -29,16 +30,18 @@ pub use floats::{Float, sort_floats};
 use kernels::{Kernels, Lane, with_kernels};
 use key::Key;
 use quicksort::Room;
+use runs::{Natural, settle_if_presorted};
 
 use crate::blocks::block_len;
 use crate::partition::Shares;
-use crate::presorted::{is_run, reverse};
 use crate::quicksort::nearly_sorted;
 use crate::quicksort::select::Selector;
-use crate::vectorized::vectorized;
 
 /// Up to here std's insertion sort is as fast as padding the items for a network.
 const TINY_LEN: usize = 8;
+
+/// Below this, sorting networks are faster than setting strays aside.
+const MIN_ADAPTIVE_LEN: usize = 256;
 
 /// Sorts `items` and returns true if `T` is a primitive integer; otherwise leaves them alone.
 /// This may take a buffer of their size.
@@ -124,8 +127,9 @@ fn run_on_lanes<K: Lane>(items: &mut [K], job: Job) {
 fn run<K: Key>(items: &mut [K], job: Job, kernels: &dyn Kernels<K>) {
     match job {
         Job::Sort(_) if settle_if_presorted(items, |item| item) => {}
+        Job::Sort(room) if items.len() < MIN_ADAPTIVE_LEN => quicksort::sort(items, kernels, room),
         Job::Sort(room) => {
-            nearly_sorted::sort(items, &K::lt, &|items| quicksort::sort(items, kernels, room));
+            nearly_sorted::sort(items, &Natural, &|items| quicksort::sort(items, kernels, room));
         }
         Job::Select(index) => select(items, index, kernels),
     }
@@ -150,49 +154,21 @@ fn select<K: Key>(items: &mut [K], index: usize, kernels: &dyn Kernels<K>) {
 
 /// Counting is linear, so it serves for selection too.
 fn run_on_bytes<K: Key>(items: &mut [K], job: Job) {
-    /// Below this, a table of 256 counts outweighs the items.
-    const MIN_COUNTING_LEN: usize = 256;
+    /// Up to here, 256 runs to write out cost more than widening the bytes for the vector kernels.
+    const MAX_WIDENED_LEN: usize = 1024;
 
-    match job {
-        Job::Sort(_) if items.len() < MIN_COUNTING_LEN => items.sort_unstable(),
-        Job::Select(index) if items.len() < 4 * MIN_COUNTING_LEN => {
-            items.select_nth_unstable(index);
-        }
-        _ if settle_if_presorted(items, |item| item) => {}
-        _ => counting::sort_within(items, K::ALL, block_len::<K>()),
+    if items.len() <= TINY_LEN {
+        return items.sort_unstable();
     }
-}
-
-/// Returns true, with `items` sorted by `key`, if they were in that order or in its reverse.
-fn settle_if_presorted<K: Key>(items: &mut [K], key: impl Fn(K) -> K + Sync) -> bool {
-    /// Pairs that are compared without a branch, so that the loop runs on vectors.
-    const STRIDE: usize = 64;
-
-    let [first, .., last] = *items else { return true };
-    // Inverting every bit reverses the order.
-    let descends = key(last) < key(first);
-    let inversion = if descends { K::zeroed().plus(u64::MAX) } else { K::zeroed() };
-    let is_descent = |(&a, &b): (&K, &K)| key(b) ^ inversion < key(a) ^ inversion;
-    let is_block_run = |block: &[K]| {
-        vectorized(
-            #[inline(always)]
-            || {
-                let (strides, rest) = block[1..].as_chunks::<STRIDE>();
-                let any_descent = |before: &[K], after: &[K]| {
-                    before.iter().zip(after).fold(false, |any, pair| any | is_descent(pair))
-                };
-                for (before, after) in block.as_chunks::<STRIDE>().0.iter().zip(strides) {
-                    if any_descent(before, after) {
-                        return false;
-                    }
-                }
-                !any_descent(&block[strides.len() * STRIDE..], rest)
-            },
-        )
-    };
-    let presorted = is_run(items, 2 * block_len::<K>(), &is_block_run);
-    if presorted && descends {
-        reverse(items);
+    if settle_if_presorted(items, |item| item) {
+        return;
     }
-    presorted
+    if items.len() > MAX_WIDENED_LEN {
+        let piece_len = (Shares::of(items.len()).len() / 4).max(block_len::<u16>());
+        return counting::sort_within(items, K::ALL, piece_len);
+    }
+    let wide = &mut [0; MAX_WIDENED_LEN][..items.len()];
+    wide.iter_mut().zip(&*items).for_each(|(wide, item)| *wide = item.above(K::ALL.min) as u16);
+    u16::run(wide, job);
+    items.iter_mut().zip(wide).for_each(|(item, wide)| *item = K::ALL.min.plus((*wide).into()));
 }

@@ -12,12 +12,17 @@ pub(crate) mod nearly_sorted;
 mod reinsert;
 pub(crate) mod select;
 mod splitting;
+mod strays;
 
 use std::cmp::Ordering;
+use std::ops::Range;
 
+use crate::order::Order;
 use crate::presorted::settle_if_presorted;
 use crate::primitive;
-use splitting::Splitting;
+
+/// Sorts a part of the slice. It is not generic, so that the code around it is compiled once.
+type SortPart<'a, T> = &'a (dyn Fn(&mut [T]) + Sync);
 
 /// Sorts `items` in place. Equal items may change places.
 ///
@@ -74,7 +79,16 @@ fn sort<T: Send>(
         sort_serially(items);
     } else if !settle_if_presorted(items, is_less) {
         nearly_sorted::sort(items, is_less, &|items| {
-            Splitting::of_shuffled(items.len(), is_less, &sort_serially).sort(items);
+            splitting::sort(items, is_less, &sort_serially);
         });
     }
+}
+
+/// The items that a merge of the sorted `items[..middle]` and `items[middle..]` would move.
+fn overlap<T>(items: &[T], middle: usize, order: &impl Order<T>) -> Range<usize> {
+    let (left @ [.., left_max], right @ [right_min, ..]) = items.split_at(middle) else {
+        return 0..0;
+    };
+    left.partition_point(|item| !order.is_less(right_min, item))
+        ..middle + right.partition_point(|item| order.is_less(item, left_max))
 }

@@ -1,74 +1,83 @@
-//! Sorts a long run with some stray items in about linear time.
+//! Sorts input that is nearly in order, in about linear time.
 //!
-//! Partitions that move only the strays give each thread a part. One sweep over a part sets its
-//! strays aside (after Levcopoulos and Petersson's splitsort), and they are sorted and reinserted.
+//! Two kinds of disorder are cheap. Items that lie near their places, such as timestamps from several
+//! sources, are put right by sorting short blocks. A few strays that lie anywhere are set aside,
+//! sorted and reinserted.
 
 use super::reinsert::reinsert;
-use super::splitting::{SortPart, Splitting};
+use super::strays::set_strays_aside;
+use super::{SortPart, overlap};
+use crate::blocks::for_each_block;
+use crate::order::Order;
+use crate::partition::Shares;
 use crate::presorted::reverse;
 
-/// For fewer items, looking for a run costs more than a few percent of sorting them.
-pub(super) const MIN_LEN: usize = 256;
-
-/// Items that are looked at to guess whether there is a run.
+/// Evenly spaced items that are looked at to guess what order there is.
 const PROBES: usize = 24;
 
-/// Beyond one stray in this many items, setting them aside saves nothing.
-const ITEMS_PER_STRAY: usize = 4;
+/// Of the probes, so many may be out of order by chance.
+const TOLERATED: usize = 2;
 
-/// Sorts `items`, and leaves whatever is not nearly in order to `sort_shuffled`.
-pub(crate) fn sort<T: Send>(
+/// For fewer items, probing costs more than a few percent of sorting them.
+pub(super) const MIN_LEN: usize = 64;
+
+/// Sweeping this many items takes about as long as waking a thread does.
+const MIN_PART_LEN: usize = 16 << 10;
+
+/// Blocks are so much longer than the distance between items and their places that few are sorted twice.
+const BLOCK_PER_REACH: usize = 8;
+
+/// Sorts at least [`MIN_LEN`] items, and leaves whatever is not nearly in order to `sort_shuffled`.
+pub(crate) fn sort<T: Send, O: Order<T>>(
     items: &mut [T],
-    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+    order: &O,
     sort_shuffled: SortPart<'_, T>,
 ) {
-    if items.len() < MIN_LEN {
+    // Looking across half the slice tells one run from several.
+    let (half, spacing) = (items.len() / 2, items.len() / PROBES);
+    let descends = |a: &T, b: &T| order.is_less(b, a);
+    match count_pairs(items, half, PROBES / 2, descends) {
+        ..=TOLERATED => {}
+        descents if descents >= PROBES / 2 - TOLERATED => reverse(items),
+        _ => return sort_shuffled(items),
+    }
+    let ascends_at = |items: &[T], gap| count_pairs(items, gap, PROBES, descends) <= 2 * TOLERATED;
+    // With only a few blocks, sorting them is most of a full sort.
+    let max_reach = items.len() / (8 * BLOCK_PER_REACH);
+    let mut gaps = (0..).map(|step| 1 << (2 * step)).take_while(|&gap| gap <= max_reach);
+    match gaps.find(|&gap| ascends_at(items, gap)) {
+        Some(1) if ascends_at(items, spacing) => {}
+        Some(reach @ 2..) => sort_locally(items, BLOCK_PER_REACH * reach, order, sort_shuffled),
+        _ => return sort_shuffled(items),
+    }
+
+    let part_len = Shares::of(items.len()).len().max(MIN_PART_LEN);
+    let run_len = set_strays_aside(items, part_len, order);
+    if items.len() - run_len > items.len() / O::ITEMS_PER_STRAY {
         return sort_shuffled(items);
     }
-    if !seems_to_ascend(items, is_less) {
-        if !seems_to_ascend(items, |a, b| is_less(b, a)) {
-            return sort_shuffled(items);
-        }
-        reverse(items);
-    }
-    let sort_part = |part: &mut [T]| match set_strays_aside(part, is_less) {
-        Some(run_len) => {
-            sort_shuffled(&mut part[run_len..]);
-            reinsert(part, run_len, is_less);
-        }
-        None => sort_shuffled(part),
-    };
-    Splitting::of_nearly_sorted(items.len(), is_less, &sort_part).sort(items);
+    sort_shuffled(&mut items[run_len..]);
+    reinsert(items, run_len, part_len, order);
 }
 
-/// Whether evenly spaced items ascend, but for a few.
-fn seems_to_ascend<T>(items: &[T], is_less: impl Fn(&T, &T) -> bool) -> bool {
-    let spacing = items.len() / PROBES;
-    let probe = |index: usize| &items[index * spacing + spacing / 2];
-    // Comparing across half the slice as well tells one run from several.
-    let distant = (0..PROBES / 2).map(|index| !is_less(probe(index), probe(index + PROBES / 2)));
-    let near = (1..PROBES).map(|index| is_less(probe(index), probe(index - 1)));
-    distant.chain(near).filter(|&is_stray| is_stray).nth(PROBES / ITEMS_PER_STRAY - 2).is_none()
+/// Of `pairs` evenly spaced pairs of items `gap` apart, how many satisfy `test`.
+fn count_pairs<T>(items: &[T], gap: usize, pairs: usize, test: impl Fn(&T, &T) -> bool) -> usize {
+    let spacing = (items.len() - gap) / pairs;
+    let firsts = (0..pairs).map(|pair| pair * spacing + spacing / 2);
+    firsts.filter(|&first| test(&items[first], &items[first + gap])).count()
 }
 
-/// Moves an ascending run to the front and returns its length, unless strays are too many.
-fn set_strays_aside<T>(items: &mut [T], is_less: &impl Fn(&T, &T) -> bool) -> Option<usize> {
-    let len = items.len();
-    let mut run_len = 0;
-    for next in 0..len {
-        if run_len == 0 || !is_less(&items[next], &items[run_len - 1]) {
-            items.swap(run_len, next);
-            run_len += 1;
-        } else if run_len < len / 2 && next - run_len > next / ITEMS_PER_STRAY + len / 16 {
-            // The slack is for the strays that a partition leaves at the start of a part.
-            return None;
-        } else if run_len == 1 || !is_less(&items[next], &items[run_len - 2]) {
-            // The run's last item was too great.
-            items.swap(run_len - 1, next);
-        } else if items.get(next + 1).is_some_and(|after| is_less(after, &items[run_len - 1])) {
-            // Two in a row are less, so the run's last item is as doubtful as this one.
-            run_len -= 1;
-        }
-    }
-    Some(run_len)
+/// Sorts each block, and then the items that belong across its ends.
+fn sort_locally<T: Send>(
+    items: &mut [T],
+    block_len: usize,
+    order: &impl Order<T>,
+    sort_shuffled: SortPart<'_, T>,
+) {
+    for_each_block(&mut *items, block_len, sort_shuffled);
+    let half = block_len / 2;
+    for_each_block(&mut items[half..], block_len, |seam| {
+        let misplaced = overlap(seam, half.min(seam.len()), order);
+        sort_shuffled(&mut seam[misplaced]);
+    });
 }

@@ -10,8 +10,8 @@ use crate::partition::partition;
 use crate::primitive;
 use crate::sample::{gather_sample, swap_ends};
 
-/// Up to here, sampling saves less than it costs.
-const FINISH_LEN: usize = 4096;
+/// Up to here, a second thread saves less than waking it costs.
+const FINISH_LEN: usize = 32 << 10;
 
 /// A larger sample would be a serial phase worth noticing on many threads.
 const MAX_SAMPLE_LEN: usize = 2048;

@@ -5,11 +5,10 @@
 //! greatest of those pivots may end up on either side. Once both sides are sorted, they are adjacent,
 //! and are sorted again.
 
-use std::ops::Range;
-
 use fj_core::join;
 
-use crate::partition::{Shares, partition_by_scanning, partition_in_pieces, partition_serially};
+use super::{SortPart, overlap};
+use crate::partition::{Shares, partition_in_pieces, partition_serially};
 use crate::presorted::settle_if_presorted;
 use crate::sample::{SAMPLE_SPACING, gather_sample, swap_ends};
 
@@ -25,54 +24,42 @@ const SAMPLE_PER_PIECE: usize = 128;
 /// A piece must repay two steals, and the sorting of its part of the sample.
 const MIN_PIECE_LEN: usize = SAMPLE_PER_PIECE * SAMPLE_SPACING / 2;
 
-/// Sorts a part on the calling thread, or by any other means.
-pub(crate) type SortPart<'a, T> = &'a (dyn Fn(&mut [T]) + Sync);
+/// Sorts `items`, with `sort_leaf` for the parts of one thread.
+pub(super) fn sort<T: Send>(
+    items: &mut [T],
+    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+    sort_leaf: SortPart<'_, T>,
+) {
+    if items.len() <= MIN_SPLIT_LEN {
+        return sort_leaf(items);
+    }
+    let shares = Shares::of(items.len());
+    let leaves = if shares.len() == items.len() { 1 } else { LEAVES_PER_SHARE };
+    let leaf_len = (shares.len() / leaves).max(MIN_SPLIT_LEN);
+    // Beyond this depth the pivots are an adversary's choice, and std's sort bounds the work.
+    let depth = 2 * (items.len() / leaf_len).ilog2() + 4;
+    Splitting { is_less, sort_leaf, shares, leaf_len }.sort(items, depth);
+}
 
-pub(super) struct Splitting<'a, T, F> {
+struct Splitting<'a, T, F> {
     is_less: &'a F,
     sort_leaf: SortPart<'a, T>,
     shares: Shares,
     leaf_len: usize,
-    /// Whether partitions leave items in place where they can.
-    keeps_order: bool,
 }
 
-impl<'a, T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'a, T, F> {
-    pub(super) fn of_shuffled(len: usize, is_less: &'a F, sort_leaf: SortPart<'a, T>) -> Self {
-        let shares = Shares::of(len);
-        let leaf_len = if shares.len() == len { len } else { shares.len() / LEAVES_PER_SHARE };
-        Self {
-            is_less,
-            sort_leaf,
-            shares,
-            leaf_len: leaf_len.max(MIN_SPLIT_LEN),
-            keeps_order: false,
-        }
-    }
-
-    /// Leaves take linear time here, so one more level of splits would cost as much as they do.
-    pub(super) fn of_nearly_sorted(len: usize, is_less: &'a F, sort_leaf: SortPart<'a, T>) -> Self {
-        let shares = Shares::of(len);
-        let leaf_len = (shares.len() + shares.len() / 4).max(8 * MIN_SPLIT_LEN);
-        Self { is_less, sort_leaf, shares, leaf_len, keeps_order: true }
-    }
-
-    pub(super) fn sort(&self, items: &mut [T]) {
-        // Beyond this depth the pivots are an adversary's choice, and std's sort bounds the work.
-        self.sort_within(items, 2 * (items.len() / self.leaf_len + 1).ilog2() + 4);
-    }
-
-    fn sort_within(&self, items: &mut [T], depth_left: u32) {
+impl<T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'_, T, F> {
+    fn sort(&self, items: &mut [T], depth_left: u32) {
         if items.len() <= self.leaf_len || depth_left == 0 {
             return (self.sort_leaf)(items);
         }
         let Some((middle, is_exact)) = self.split(items, depth_left) else { return };
         let (left, right) = items.split_at_mut(middle);
-        join(|| self.sort_within(left, depth_left - 1), || self.sort_within(right, depth_left - 1));
+        join(|| self.sort(left, depth_left - 1), || self.sort(right, depth_left - 1));
         if !is_exact {
-            let overlap = self.overlap(items, middle);
+            let overlap = overlap(items, middle, self.is_less);
             let depth_left = if overlap.len() <= items.len() / 16 { depth_left / 2 } else { 0 };
-            self.sort_within(&mut items[overlap], depth_left);
+            self.sort(&mut items[overlap], depth_left);
         }
     }
 
@@ -82,7 +69,7 @@ impl<'a, T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'a, T, F> {
         let is_less = self.is_less;
         let pieces = self.shares.pieces(items.len(), MIN_PIECE_LEN);
         let (sample, rest) = gather_sample(items, pieces * SAMPLE_PER_PIECE);
-        self.sort_within(sample, depth_left - 1);
+        self.sort(sample, depth_left - 1);
 
         // Starting at the first of the median's equals makes all pivots equal if it has many.
         let median = sample.len() / 2;
@@ -94,8 +81,8 @@ impl<'a, T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'a, T, F> {
         let low_len =
             partition_in_pieces(rest, &mut sample[first..first + pieces], &|piece, pivot| {
                 match ties_go_low {
-                    true => self.partition(piece, |item| !is_less(pivot, item)),
-                    false => self.partition(piece, |item| is_less(item, pivot)),
+                    true => partition_serially(piece, |item| !is_less(pivot, item)),
+                    false => partition_serially(piece, |item| is_less(item, pivot)),
                 }
             });
 
@@ -110,21 +97,5 @@ impl<'a, T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'a, T, F> {
             return None;
         }
         Some((middle, pieces == 1))
-    }
-
-    fn partition(&self, piece: &mut [T], is_low: impl Fn(&T) -> bool) -> usize {
-        match self.keeps_order {
-            true => partition_by_scanning(piece, is_low),
-            false => partition_serially(piece, is_low),
-        }
-    }
-
-    /// The items that a merge of the sorted `items[..middle]` and `items[middle..]` would move.
-    fn overlap(&self, items: &[T], middle: usize) -> Range<usize> {
-        let (left @ [.., left_max], right @ [right_min, ..]) = items.split_at(middle) else {
-            return 0..0;
-        };
-        left.partition_point(|item| !(self.is_less)(right_min, item))
-            ..middle + right.partition_point(|item| (self.is_less)(item, left_max))
     }
 }
