@@ -30,6 +30,7 @@ fn no_function_takes_more_memory_than_it_documents() {
     let strings: Vec<String> = numbers.iter().map(u64::to_string).collect();
     let texts: Vec<&str> = strings.iter().map(String::as_str).collect();
     let sorted: Vec<u64> = (0..LEN as u64).collect();
+    let strays: Vec<u64> = (0..LEN as u64).map(|n| if n % 12 == 5 { n / 2 } else { n }).collect();
 
     for threads in [1, 4] {
         pool(threads).invoke(|| {
@@ -43,6 +44,7 @@ fn no_function_takes_more_memory_than_it_documents() {
 
             assert_takes(threads * KERNEL_BUFFER, &numbers, quicksort);
             assert_takes(0, &pairs[..LEN / 4], quicksort);
+            assert_takes(0, &strays, |v| quicksort_by(v, u64::cmp));
             assert_takes(0, &numbers, |v| partition(v, |n| n % 2 == 0));
             assert_takes(0, &numbers, |v| _ = select_nth(v, LEN / 2));
             assert_takes(0, &pairs, |v| _ = select_nth(v, LEN / 2));

@@ -89,8 +89,10 @@ fn a_comparator_that_lies_loses_nothing() {
                 assert!(survive(sort, items) < MAX_SORT_COMPARISONS * LEN)
             });
         }
-        assert_keeps_items("random", |items| _ = survive(select, &mut items[..5000]));
+        assert_keeps_items("random", |items| _ = survive(select, &mut items[..2000]));
     }
+    // Rare lies also pass through the sampling, without making std's last step quadratic.
+    assert_keeps_items("random", |items| select(items, liars[4]));
 }
 
 /// McIlroy's adversary: an item has no value until it must, and then the one that looks like a pivot

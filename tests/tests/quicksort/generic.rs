@@ -102,7 +102,8 @@ fn ordered_and_repetitive_inputs_take_few_comparisons() {
         ("reversed", 1),
         ("equal", 1),
         ("strays", 6),
-        ("random tail", 8),
+        ("random tail", 4),
+        ("jitter", 13),
         ("few", 9),
     ];
     for (name, comparisons_per_item) in limits {

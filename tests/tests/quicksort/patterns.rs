@@ -7,7 +7,7 @@ type Pattern = (&'static str, fn(&mut Rng, u64, u64) -> u64);
 
 const SCRAMBLE: u64 = 0x9e37_79b9_7f4a_7c15;
 
-const PATTERNS: [Pattern; 20] = [
+const PATTERNS: [Pattern; 22] = [
     ("random", |rng, _, _| rng.u64(..)),
     ("sorted", |_, index, _| index),
     ("reversed", |_, index, len| len - index),
@@ -21,6 +21,13 @@ const PATTERNS: [Pattern; 20] = [
     }),
     ("random tail", |rng, index, len| if index > len - len / 20 { rng.u64(..len) } else { index }),
     ("jitter", |rng, index, _| index + rng.u64(..40)),
+    ("jitter and strays", |rng, index, len| {
+        index + rng.u64(..if index % 97 == 0 { len } else { 9 })
+    }),
+    (
+        "reversed middle",
+        |_, index, len| if index.abs_diff(len / 2) < len / 50 { len - index } else { index },
+    ),
     ("organ pipe", |_, index, len| index.min(len - index)),
     ("equal", |_, _, _| 7),
     ("nearly equal", |rng, _, _| if rng.u16(..2000) == 0 { rng.u64(..) } else { 1 << 14 }),
@@ -51,7 +58,7 @@ pub fn pattern(name: &str, len: usize) -> Vec<u64> {
 
 /// Lengths at and around the points where a sort on one thread changes its method.
 pub fn short_lengths() -> impl Iterator<Item = usize> {
-    (0..=10).chain([16, 17, 31, 64, 65, 127, 129, 255, 256, 257, 1000, 2048, 2049])
+    (0..=10).chain([16, 17, 63, 64, 65, 129, 255, 256, 257, 511, 512, 1024, 1025, 2048, 2049])
 }
 
 /// What std makes of `items`.

@@ -22,13 +22,20 @@ fn assert_selects<T: Ord + Clone + Send + Sync>(name: &str, items: Vec<T>, indic
 
 #[test]
 fn each_pattern_splits_around_the_wanted_item() {
-    for len in [1, 2, 9, 256, 257, 1030, 4097] {
+    for len in [1, 2, 9, 256, 257, 1024, 1025, 4097] {
         let indices = [0, len / 7, len / 2, len - 1];
         for (name, values) in patterns(len) {
             assert_selects(name, values.iter().map(|&value| value as i32).collect(), &indices);
             assert_selects(name, values.iter().map(|&value| value as u8).collect(), &[len / 3]);
-            assert_selects(name, values.into_iter().map(Reverse).collect(), &indices);
+            assert_selects(name, values.into_iter().map(Reverse).collect(), &[len / 3]);
         }
+    }
+}
+
+#[test]
+fn long_inputs_of_each_pattern_split_by_comparisons() {
+    for (name, values) in patterns(33_000) {
+        assert_selects(name, values.into_iter().map(Reverse).collect(), &[3000, 20_000]);
     }
 }
 
@@ -37,7 +44,7 @@ fn pools_of_each_size_agree() {
     in_each_pool(|_| {
         assert_selects("random", pattern("random", 50_000), &[20_000]);
         assert_selects("few", pattern("few", 40_000), &[30_000]);
-        assert_selects("few", pattern("few", 20_000).into_iter().map(Some).collect(), &[9000]);
+        assert_selects("few", pattern("few", 40_000).into_iter().map(Some).collect(), &[9000]);
     });
 }
 
