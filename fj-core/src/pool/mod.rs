@@ -13,6 +13,7 @@ mod roster;
 mod search;
 mod seats;
 mod size;
+mod start;
 mod stats;
 mod worker;
 
@@ -24,8 +25,8 @@ pub use handle::{Pool, Rejected};
 pub(crate) use registry::Registry;
 pub(crate) use search::Find;
 pub use size::MAX_THREADS;
+pub use start::PoolThread;
 pub use stats::Stats;
-pub use worker::PoolThread;
 pub(crate) use worker::Worker;
 
 /// Each index below `count` once, beginning at `first` modulo `count`.

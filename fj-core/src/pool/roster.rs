@@ -35,6 +35,8 @@ struct State {
     napper: Option<Arc<Worker>>,
     sleepers: Vec<Arc<Worker>>,
     census: Census,
+    /// Threads that have not finished dropping their thread-locals.
+    lingering: usize,
     /// The pool has finished: no thread may start, and all must exit.
     closed: bool,
 }
@@ -148,6 +150,13 @@ impl Roster {
         self.state.lock().census.started += 1;
     }
 
+    pub(super) fn count_lingering(&self, change: isize) {
+        let mut state = self.state.lock();
+        state.lingering = state.lingering.wrapping_add_signed(change);
+        drop(state);
+        self.emptied.notify_all();
+    }
+
     /// Replaces the handle of the thread at `index`.
     pub(super) fn swap_thread(
         &self,
@@ -219,7 +228,7 @@ impl Roster {
     pub(super) fn await_empty(&self, timeout: Duration) -> bool {
         let started = std::time::Instant::now();
         let mut state = self.state.lock();
-        while !state.closed || state.census.alive > 0 {
+        while !state.closed || state.census.alive + state.lingering > 0 {
             let left = timeout.saturating_sub(started.elapsed());
             if left.is_zero() {
                 return false;
