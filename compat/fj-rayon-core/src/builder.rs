@@ -18,9 +18,9 @@ pub fn max_num_threads() -> usize {
 ///
 /// Callers normally work on their own calls, and threads start when work needs them. A pool with a
 /// [`thread_name`](Self::thread_name), [`stack_size`](Self::stack_size),
-/// [`start_handler`](Self::start_handler), [`exit_handler`](Self::exit_handler) or
-/// [`spawn_handler`](Self::spawn_handler) keeps to its own threads instead: `build` starts them all,
-/// and callers hand their work over and wait.
+/// [`start_handler`](Self::start_handler), [`exit_handler`](Self::exit_handler),
+/// [`spawn_handler`](Self::spawn_handler) or [`use_current_thread`](Self::use_current_thread) keeps
+/// to its own threads instead: `build` starts them all, and callers hand their work over and wait.
 pub struct ThreadPoolBuilder<S = DefaultSpawn> {
     options: Options,
     spawner: S,
@@ -35,6 +35,16 @@ struct Options {
     stack_size: Option<usize>,
     has_thread_hooks: bool,
     use_current_thread: bool,
+}
+
+impl Options {
+    /// Whether the user has asked for something that only the pool's own threads have.
+    fn concern_threads(&self) -> bool {
+        self.has_thread_hooks
+            || self.use_current_thread
+            || self.thread_name.is_some()
+            || self.stack_size.is_some()
+    }
 }
 
 impl Default for ThreadPoolBuilder {
@@ -97,30 +107,46 @@ impl<S: ThreadSpawn> ThreadPoolBuilder<S> {
 
     fn into_pool(self) -> Result<Pool, BuildError> {
         let Self { options, mut spawner } = self;
-        let Options { pool, mut thread_name, stack_size, has_thread_hooks, .. } = options;
+        let has_own_threads = S::IS_CUSTOM || options.concern_threads();
+        let Options { pool, mut thread_name, stack_size, use_current_thread, .. } = options;
         let pool = match options.num_threads {
             0 => pool,
             threads => pool.threads(threads.min(MAX_THREADS)),
         };
-        if !(S::IS_CUSTOM || has_thread_hooks || thread_name.is_some() || stack_size.is_some()) {
+        if !has_own_threads {
             return pool.build();
         }
-        // There are no spare threads this way, so the user's closures see only indices in range.
-        let mut start = |thread: PoolThread| {
+        let mut this_thread = None;
+        let pool = staff(pool, |thread| {
+            if use_current_thread && thread.index() == 0 {
+                this_thread = Some(thread);
+                return Ok(());
+            }
             let name = thread_name.as_mut().map(|name| name(thread.index()));
             spawner.spawn(ThreadBuilder { thread, name, stack_size })
-        };
-        // fj turns their panics into errors, and rayon's users expect the panic.
-        let mut panic = None;
-        let mut start = |thread| {
-            catch_unwind(AssertUnwindSafe(|| start(thread))).unwrap_or_else(|payload| {
-                panic = Some(payload);
-                Err(io::ErrorKind::Other.into())
-            })
-        };
-        let pool = build_staffed(pool, Some(&mut start));
-        panic.map_or(pool, |payload| resume_unwind(payload))
+        })?;
+        // Adoption is for good, so it comes after all that can fail.
+        this_thread.into_iter().for_each(PoolThread::adopt);
+        Ok(pool)
     }
+}
+
+/// Has `start` start every thread. Such a pool has no spares, so the user's closures see only
+/// indices below its size.
+fn staff(
+    pool: PoolBuilder,
+    mut start: impl FnMut(PoolThread) -> io::Result<()>,
+) -> Result<Pool, BuildError> {
+    // fj would turn a panic into an error, and rayon's users expect the panic.
+    let mut panic = None;
+    let mut start = |thread| {
+        catch_unwind(AssertUnwindSafe(|| start(thread))).unwrap_or_else(|payload| {
+            panic = Some(payload);
+            Err(io::ErrorKind::Other.into())
+        })
+    };
+    let pool = build_staffed(pool, Some(&mut start));
+    panic.map_or(pool, |payload| resume_unwind(payload))
 }
 
 impl<S> ThreadPoolBuilder<S> {
@@ -131,7 +157,10 @@ impl<S> ThreadPoolBuilder<S> {
         self
     }
 
-    /// Counts the thread that builds the pool as one of its threads.
+    /// Makes the thread that builds the pool its thread 0, for the rest of that thread's life.
+    ///
+    /// The thread's parallel calls then use this pool, and it runs spawned tasks only when it
+    /// [yields](crate::yield_now). No handler runs for it, and the pool's memory is never freed.
     pub fn use_current_thread(mut self) -> Self {
         self.options.use_current_thread = true;
         self
