@@ -1,6 +1,9 @@
 //! Respells the workloads with fj's entry points, so that each is written only once, and records
 //! the compiler and its flags for the reports.
 
+mod respell;
+
+use respell::respell;
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::Command;
@@ -21,9 +24,4 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo::rustc-env=COMPILER={}", String::from_utf8(compiler)?.trim());
     println!("cargo::rustc-env=COMPILER_FLAGS={flags}");
     Ok(())
-}
-
-/// `include!` takes no inner doc comment, so those become plain comments.
-fn respell(source: &str) -> String {
-    source.replace(".par_", ".fj_par_").replace(".into_par_", ".into_fj_par_").replace("//!", "//")
 }

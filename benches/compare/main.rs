@@ -1,6 +1,7 @@
 //! fj beside rayon, serial code and other peers. `benches/README.md` gives the method.
 
 mod groups;
+mod hog;
 mod libraries;
 mod statistics;
 mod workloads;
@@ -32,11 +33,17 @@ struct Options {
     /// Given by `cargo bench`. `cargo test` does not give it, and only checks.
     #[arg(long, hide = true)]
     bench: bool,
+    /// Be the CPU hog of the `shared` group.
+    #[arg(long, hide = true)]
+    hog: bool,
 }
 
 fn main() -> Result<()> {
     let options = Options::parse();
     ensure!(!cfg!(feature = "profile"), "the `profile` feature slows `join`: build without it");
+    if options.hog {
+        hog::spin_until_input_ends();
+    }
 
     for group in select(&options)? {
         if options.list {

@@ -1,7 +1,13 @@
 //! The tables that can be asked for.
 
+mod adaptors;
+mod idle;
+mod programs;
 mod races;
+mod shared;
+mod sizes;
 mod speed;
+mod spread;
 
 use anyhow::Result;
 use fj_benches::harness::{Effort, Outcome, Row, Side};
@@ -9,7 +15,15 @@ use fj_benches::report::{self, Page};
 
 /// The first is the default.
 pub fn all() -> Vec<Group> {
-    vec![speed::group()]
+    vec![
+        speed::group(),
+        programs::group(),
+        adaptors::group(),
+        sizes::group(),
+        shared::group(),
+        idle::group(),
+        spread::group(),
+    ]
 }
 
 type Chart = fn(&[Outcome]) -> Result<String>;
@@ -18,6 +32,8 @@ type Chart = fn(&[Outcome]) -> Result<String>;
 pub struct Group {
     pub name: &'static str,
     title: &'static str,
+    /// What a reader of the table needs to know about its rows.
+    about: &'static str,
     pub rows: Vec<Row>,
     effort: Effort,
     tabulate: fn(&[Outcome]) -> String,
@@ -37,7 +53,7 @@ impl Group {
             name: self.name,
             title: self.title,
             command: format!("cargo bench -p fj-benches -- {}", self.name),
-            body: (self.tabulate)(&outcomes),
+            body: format!("{}\n\n{}", self.about, (self.tabulate)(&outcomes)),
             chart: self.chart.map(|chart| chart(&outcomes)).transpose()?,
         })
     }

@@ -25,6 +25,10 @@ pub fn group() -> Group {
     Group {
         name: "speed",
         title: "Tasks, loops, sorts and reductions",
+        about: "Each kind of work that has a target of its own. Where memory bandwidth or the work \
+            itself is the limit, as in `map.sum` of 30 million and the 500 equal items, a tie is \
+            all that any library can reach. In the `algos` rows, rayon and the drop-in run the \
+            idiom that rayon's users write, and fj calls fj-algos.",
         rows: rows.collect(),
         effort: EFFORT,
         tabulate: comparison,
@@ -102,6 +106,9 @@ fn loops() -> Vec<Row> {
         }),
         Row::new("position_first, no hit in 1M", Target::times(10.0), || {
             searching(sides!(loops::position_first))
+        }),
+        Row::new("bridge over 1M cheap items", Target::times(3.0), || {
+            over_numbers(sides!(loops::bridge_sum), MILLION)
         }),
         Row::new("20,000 rows of 8 to 56, nested", Target::times(2.0), || {
             let row = |random: &mut fastrand::Rng| inputs::numbers(random.usize(8..=56), 0);

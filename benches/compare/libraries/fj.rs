@@ -2,17 +2,21 @@
 
 use fj_core::RecursiveTask;
 
-pub mod loops {
-    include!(concat!(env!("OUT_DIR"), "/loops.rs"));
+macro_rules! respelled {
+    ($($module:ident),*) => {$(
+        pub mod $module {
+            include!(concat!(env!("OUT_DIR"), "/", stringify!($module), ".rs"));
+        }
+    )*};
 }
-pub mod tasks {
-    include!(concat!(env!("OUT_DIR"), "/tasks.rs"));
-}
+
+respelled!(adaptors, loops, pools, programs, spread, tasks);
 
 mod api {
     use fj_core::{BuildError, Pool, PoolBuilder};
     pub use fj_core::{join, scope};
     pub use fj_iter::prelude::*;
+    pub use fj_iter::{Either, IndexedParallelIterator, ParallelIterator, repeat, repeat_n};
 
     pub fn spawn(task: impl FnOnce() + Send + 'static) {
         assert!(Pool::global().execute(task).is_ok(), "the global pool takes tasks");
@@ -31,6 +35,14 @@ mod api {
     impl ThreadPoolBuilder {
         pub fn new() -> Self {
             Self(Pool::builder())
+        }
+
+        pub fn num_threads(self, threads: usize) -> Self {
+            Self(self.0.threads(threads))
+        }
+
+        pub fn thread_name(self, name: fn(usize) -> String) -> Self {
+            Self(self.0.thread_name(name))
         }
 
         pub fn build(self) -> Result<ThreadPool, BuildError> {

@@ -11,13 +11,16 @@ pub mod peers;
 pub mod rayon;
 pub mod serial;
 
-/// A function of the workloads, on every library or on those that are named.
+/// An item of the workloads: on every library, on the parallel ones, or on those that are named.
 macro_rules! sides {
     ($($side:ident: $library:ident),+ => $module:ident::$function:ident) => {
         fj_benches::harness::Sides::new(
             [$(fj_benches::harness::Side::$side),+],
             [$(crate::libraries::$library::$module::$function),+],
         )
+    };
+    (parallel $module:ident::$function:ident) => {
+        sides!(Rayon: rayon, Fj: fj => $module::$function)
     };
     ($module:ident::$function:ident) => {
         sides!(Serial: serial, Rayon: rayon, Fj: fj => $module::$function)

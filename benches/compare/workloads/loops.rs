@@ -42,6 +42,11 @@ pub fn position_first(items: &[i32], wanted: i32) -> Option<usize> {
     items.par_iter().position_first(|&x| x == wanted)
 }
 
+/// `take_while` hides the count.
+pub fn bridge_sum(items: &[u64]) -> u64 {
+    items.iter().take_while(|&&x| x != u64::MAX).par_bridge().map(|x| x * x).sum()
+}
+
 pub fn nested_sum(rows: &[Vec<u64>]) -> u64 {
     rows.par_iter().map(|row| row.par_iter().map(|x| x * x).sum::<u64>()).sum()
 }

@@ -1,6 +1,12 @@
 //! What every library's copy of the workloads has in common.
 //!
-//! The other files of this folder are modules of each library: see `crate::libraries`.
+//! The files of this folder that are not declared here are modules of each library: see
+//! `crate::libraries`.
+
+mod data;
+pub mod digest;
+
+pub use data::{Body, Node, Point, Sources, Sparse};
 
 use fj_benches::inputs::Pair;
 use std::cmp::Ordering;
@@ -28,27 +34,5 @@ pub fn add_up(items: &mut [u64], mut total: u64) {
     for item in items {
         total += *item;
         *item = total;
-    }
-}
-
-pub struct Node {
-    pub value: u64,
-    pub left: Option<Box<Node>>,
-    pub right: Option<Box<Node>>,
-}
-
-impl Node {
-    pub fn parents_first(levels: u64) -> Option<Box<Self>> {
-        let below = levels.checked_sub(1)?;
-        let mut node = Box::new(Self { value: levels, left: None, right: None });
-        node.left = Self::parents_first(below);
-        node.right = Self::parents_first(below);
-        Some(node)
-    }
-
-    pub fn children_first(levels: u64) -> Option<Box<Self>> {
-        let below = levels.checked_sub(1)?;
-        let (left, right) = (Self::children_first(below), Self::children_first(below));
-        Some(Box::new(Self { value: levels, left, right }))
     }
 }

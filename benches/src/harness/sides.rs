@@ -52,6 +52,11 @@ impl<F: Copy> Sides<F> {
         self
     }
 
+    /// The same sides, with what `pick` takes from each version.
+    pub fn map<G>(&self, pick: impl Fn(F) -> G) -> Sides<G> {
+        Sides(self.iter().map(|(side, version)| (side, pick(version))).collect())
+    }
+
     /// The version of a side that takes part.
     pub fn of(&self, side: Side) -> F {
         self.iter().find(|&(present, _)| present == side).expect("the side takes part").1

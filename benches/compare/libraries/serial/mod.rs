@@ -4,6 +4,8 @@ mod api;
 
 #[path = "../../workloads/loops.rs"]
 pub mod loops;
+#[path = "../../workloads/programs.rs"]
+pub mod programs;
 #[path = "../../workloads/tasks.rs"]
 pub mod tasks;
 
