@@ -44,13 +44,15 @@ pub fn group() -> Group {
 
 fn tabulate(outcomes: &[Outcome]) -> String {
     let cells = |row: &Outcome| {
-        let cpu = |side| row.median(side).expect("every library takes part").cpu;
-        let extra = |side| cpu(side) - cpu(Serial);
-        let shares = [Fj, DropIn].map(|side| extra(side) / extra(Rayon));
-        let is_met = shares.iter().all(|&share| share < ALLOWED_SHARE);
+        let cpu = |side| row.median(side).map(|sample| sample.cpu);
+        let extra = |side| Some(cpu(side)? - cpu(Serial)?);
+        let shares = [Fj, DropIn].map(|side| Some(extra(side)? / extra(Rayon)?));
+        let is_met = shares.iter().flatten().all(|&share| share < ALLOWED_SHARE);
+        let times = [cpu(Serial), extra(Rayon), extra(Fj), extra(DropIn)];
+        let percent = |share| format!("{:.0}%", share * 100.0);
         let mut cells = vec![row.name.clone()];
-        cells.extend([cpu(Serial), extra(Rayon), extra(Fj), extra(DropIn)].map(report::time));
-        cells.extend(shares.map(|share| format!("{:.0}%", share * 100.0)));
+        cells.extend(times.map(|time| time.map(report::time).unwrap_or_default()));
+        cells.extend(shares.map(|share| share.map(percent).unwrap_or_default()));
         cells.push(if is_met { "met" } else { "MISSED" }.into());
         cells
     };

@@ -125,9 +125,9 @@ fn loops() -> Vec<Row> {
     ]
 }
 
-fn searching<Hit: PartialEq + 'static>(sides: Sides<fn(&[i32], i32) -> Hit>) -> Race {
-    let items = inputs::sorted(MILLION, 0);
-    Race::reading(sides, move |search| search(&items, black_box(-1)))
+fn searching<Hit: PartialEq + 'static>(sides: Sides<fn(&[u64], u64) -> Hit>) -> Race {
+    let items = inputs::numbers(MILLION, 0);
+    Race::reading(sides, move |search| search(&items, black_box(u64::MAX)))
 }
 
 fn sorts() -> Vec<Row> {

@@ -17,7 +17,7 @@ pub fn map_collect(items: &[u64]) -> Vec<u64> {
 }
 
 pub fn filter_collect(items: &[u64]) -> Vec<u64> {
-    items.par_iter().map(|&x| x).filter(is_even).collect()
+    items.par_iter().copied().filter(is_even).collect()
 }
 
 pub fn flat_map_sum(items: &[u64]) -> u64 {
@@ -34,11 +34,11 @@ pub fn collect_results(items: &[u64]) -> Result<Vec<u32>, std::num::TryFromIntEr
     items.par_iter().map(|&x| u32::try_from(x)).collect()
 }
 
-pub fn find_first(items: &[i32], wanted: i32) -> Option<i32> {
+pub fn find_first(items: &[u64], wanted: u64) -> Option<u64> {
     items.par_iter().find_first(|&&x| x == wanted).copied()
 }
 
-pub fn position_first(items: &[i32], wanted: i32) -> Option<usize> {
+pub fn position_first(items: &[u64], wanted: u64) -> Option<usize> {
     items.par_iter().position_first(|&x| x == wanted)
 }
 

@@ -93,6 +93,12 @@ impl<I: Iterator> IntoIterator for Serial<I> {
     }
 }
 
+impl<'a, T: Copy + 'a, I: Iterator<Item = &'a T>> Serial<I> {
+    pub fn copied(self) -> Serial<iter::Copied<I>> {
+        Serial(self.0.copied())
+    }
+}
+
 impl<T, I: Iterator<Item = T>> Serial<I> {
     pub fn map<U>(self, f: impl Fn(T) -> U) -> Serial<impl Iterator<Item = U>> {
         Serial(self.0.map(f))
