@@ -10,7 +10,7 @@ use super::scoped_task::{Forks, ScopedTask};
 use crate::pool::{Pool, Registry};
 use crate::steal::{self, Frame, Intrusion, Offer, Stacked, Supply};
 use crate::sys::sync::{Acquire, AtomicUsize, Mutex, Relaxed, Release};
-use crate::task::{Kind, Order, Outcome, Thunk};
+use crate::task::{Kind, Order, Outcome, TaskRef, Thunk};
 use crate::thread::{Admission, Context, Presence};
 use crate::unwind::{self, Finally, Payload};
 use std::collections::VecDeque;
@@ -86,7 +86,7 @@ impl<'scope, 'env> Scope<'scope, 'env> {
         // SAFETY: the argument is this scope, which outlives its tasks.
         let task = |scope: NonNull<Shared>| task(unsafe { scope.cast().as_ref() });
         // SAFETY: the scope runs every task before it ends, and `'scope` lasts until then.
-        self.shared.push(unsafe { Thunk::borrowing(task) });
+        self.shared.push(Task::Spawn(unsafe { Thunk::borrowing(task) }));
     }
 
     /// Starts a task with a result. Handles may be joined in any order, or not at all.
@@ -104,8 +104,7 @@ impl<'scope, 'env> Scope<'scope, 'env> {
         {
             Presence::expect(|at| entry.run(at));
         } else {
-            // The outcome is abandoned only once it is there, so `run` has no panic to return.
-            self.spawn(move |_| drop(Presence::expect(|at| entry.run(at))));
+            self.shared.push(Task::Fork(entry));
         }
         ScopedTask::new(outcome)
     }
@@ -120,7 +119,26 @@ impl std::fmt::Debug for Scope<'_, '_> {
     }
 }
 
-type Task = Thunk<NonNull<Shared>>;
+enum Task {
+    Spawn(Thunk<NonNull<Shared>>),
+    Fork(TaskRef),
+}
+
+impl Task {
+    fn run(self, scope: &Shared) {
+        match self {
+            Self::Spawn(task) => task.call(NonNull::from(scope)),
+            // The outcome is abandoned only once it is there, so `run` has no panic to return.
+            Self::Fork(task) => drop(Presence::expect(|at| task.run(at))),
+        }
+    }
+
+    /// Whether this is a fork that its joiner has run in place.
+    fn is_dead(&self) -> bool {
+        matches!(self, Self::Fork(task) if task.is_claimed())
+    }
+}
+
 type Tasks = Mutex<VecDeque<Task>>;
 
 /// A scope without its lifetimes.
@@ -213,6 +231,13 @@ impl Shared {
         let (tasks, lane) =
             own.map_or((&self.home, self.lane), |it| (unsafe { it.0.as_ref() }, it.1));
         let mut tasks = tasks.lock();
+        // Forks that are joined newest first, or oldest first, would pile up at one end.
+        while tasks.back().is_some_and(Task::is_dead) {
+            tasks.pop_back();
+        }
+        while matches!(task, Task::Fork(_)) && tasks.front().is_some_and(Task::is_dead) {
+            tasks.pop_front();
+        }
         tasks.push_back(task);
         let was_empty = tasks.len() == 1;
         drop(tasks);
@@ -228,7 +253,7 @@ impl Shared {
             Order::Fifo => tasks.lock().pop_front(),
         };
         while let Some(task) = next() {
-            if let Err(payload) = unwind::catch(|| task.call(NonNull::from(self))) {
+            if let Err(payload) = unwind::catch(|| task.run(self)) {
                 self.record_panic(payload);
             }
         }

@@ -32,7 +32,7 @@ pub(super) fn join(task: &TaskRef, pool: &Arc<Registry>) {
         }),
         None => {
             // The pool's threads may all be waiting for ours, with their seats lent.
-            if !task.is_claimed() && task.kind() == Kind::Detached && pool.seats.any_lent() {
+            if !task.is_claimed() && pool.seats.any_lent() {
                 pool.calls.push(Job::Task(task.clone()));
                 pool.task_was_queued();
                 pool.thread_has_left();
