@@ -42,7 +42,12 @@ pub(crate) struct Shares(usize);
 
 impl Shares {
     pub(crate) fn of(len: usize) -> Self {
-        Self(len.div_ceil(width()).max(1))
+        /// With more threads than this, the serial partitions below a share are a noticeable part of
+        /// the span, so shares are halved.
+        const FEW_THREADS: usize = 8;
+
+        let threads = width();
+        Self(len.div_ceil(if threads > FEW_THREADS { 2 * threads } else { threads }).max(1))
     }
 
     /// The length of one share.

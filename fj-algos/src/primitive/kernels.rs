@@ -38,10 +38,6 @@ lanes! {
 }
 
 /// Calls `work` with the best kernels that `level` allows.
-#[cfg_attr(
-    not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")),
-    expect(unused_variables)
-)]
 pub(super) fn with_kernels<K: Lane>(level: Level, work: impl FnOnce(&dyn Kernels<K>)) {
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     if let Some(simd) = level.as_avx512() {

@@ -4,12 +4,17 @@
 //! that partitions with vectors, on many threads while parts are few. Parts with few distinct values
 //! are counted instead, and parts that fit the cache are radix sorted where vectors are narrow.
 //!
-//! On p threads: work O(n log n), span O(n / p + log² n), and a buffer for each thread of at most
-//! 4 MB. Together the buffers take less than a tenth of the input's size, or less than its size for
+//! On p threads: work O(n log n), span O((n / p) log p + p), and a buffer for each thread of at most
+//! 5 MB. Together the buffers take less than a tenth of the input's size, or less than its size for
 //! [`try_sort`], beyond 300 kB for each thread.
 //!
 //! All of it is compiled here, once. A caller's crate gets only the tests of the item type.
 #![allow(unsafe_code)]
+// Other CPUs use only the portable kernels.
+#![cfg_attr(
+    not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")),
+    allow(dead_code, unused_imports, unused_variables)
+)]
 
 mod counting;
 mod floats;

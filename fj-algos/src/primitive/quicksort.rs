@@ -57,7 +57,7 @@ pub(super) fn partition<K: Key>(
 }
 
 /// Partitioning this much takes about as long as the two steals that a piece needs.
-const MIN_PIECE_BYTES: usize = 128 << 10;
+const MIN_PIECE_BYTES: usize = 96 << 10;
 
 struct Quicksort<'a, K> {
     kernels: &'a dyn Kernels<K>,

@@ -5,8 +5,8 @@
 //! to the [vector kernels](crate::primitive) instead.
 //!
 //! On p threads: work O(n log n) whatever the input, span O((n / p) log n), and O(p) extra memory.
-//! Nearly sorted input takes work O(n log p + k log n) for k stray items, and a buffer for some of
-//! them.
+//! Nearly sorted input takes work O(n log p + k log n) for k stray items, and buffers for them of at
+//! most about a sixteenth of the input's size.
 
 pub(crate) mod nearly_sorted;
 mod reinsert;
@@ -27,7 +27,8 @@ type SortPart<'a, T> = &'a (dyn Fn(&mut [T]) + Sync);
 /// Sorts `items` in place. Equal items may change places.
 ///
 /// Primitive integers are sorted with vector instructions. Input that is sorted, reversed, nearly
-/// so, or has few distinct values takes less time than random input.
+/// so, or has few distinct values takes less time than random input. The vector code is slow
+/// unless it is optimised, which `[profile.dev.package.fj-algos] opt-level = 3` does for debug builds.
 ///
 /// On p threads: work O(n log n) whatever the input, and span O((n / p) log n). Extra memory is at
 /// most a tenth of the input's size or 300 kB a thread, and almost none for shuffled items that are

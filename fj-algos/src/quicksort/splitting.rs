@@ -33,12 +33,9 @@ pub(super) fn sort<T: Send>(
     if items.len() <= MIN_SPLIT_LEN {
         return sort_leaf(items);
     }
-    let shares = Shares::of(items.len());
-    let leaves = if shares.len() == items.len() { 1 } else { LEAVES_PER_SHARE };
-    let leaf_len = (shares.len() / leaves).max(MIN_SPLIT_LEN);
+    let splitting = Splitting::new(items.len(), is_less, sort_leaf);
     // Beyond this depth the pivots are an adversary's choice, and std's sort bounds the work.
-    let depth = 2 * (items.len() / leaf_len).ilog2() + 4;
-    Splitting { is_less, sort_leaf, shares, leaf_len }.sort(items, depth);
+    splitting.sort(items, 2 * (items.len() / splitting.leaf_len).ilog2() + 4);
 }
 
 struct Splitting<'a, T, F> {
@@ -48,7 +45,18 @@ struct Splitting<'a, T, F> {
     leaf_len: usize,
 }
 
-impl<T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'_, T, F> {
+impl<'a, T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'a, T, F> {
+    fn new(len: usize, is_less: &'a F, sort_leaf: SortPart<'a, T>) -> Self {
+        let shares = Shares::of(len);
+        let leaves = if shares.len() == len { 1 } else { LEAVES_PER_SHARE };
+        Self { is_less, sort_leaf, shares, leaf_len: (shares.len() / leaves).max(MIN_SPLIT_LEN) }
+    }
+
+    /// Sorts a sample or an overlap. The threads of its part wait for it, so it is cut up afresh.
+    fn sort_aside(&self, items: &mut [T], depth_left: u32) {
+        Self::new(items.len(), self.is_less, self.sort_leaf).sort(items, depth_left);
+    }
+
     fn sort(&self, items: &mut [T], depth_left: u32) {
         if items.len() <= self.leaf_len || depth_left == 0 {
             return (self.sort_leaf)(items);
@@ -59,7 +67,7 @@ impl<T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'_, T, F> {
         if !is_exact {
             let overlap = overlap(items, middle, self.is_less);
             let depth_left = if overlap.len() <= items.len() / 16 { depth_left / 2 } else { 0 };
-            self.sort(&mut items[overlap], depth_left);
+            self.sort_aside(&mut items[overlap], depth_left);
         }
     }
 
@@ -69,7 +77,7 @@ impl<T: Send, F: Fn(&T, &T) -> bool + Sync> Splitting<'_, T, F> {
         let is_less = self.is_less;
         let pieces = self.shares.pieces(items.len(), MIN_PIECE_LEN);
         let (sample, rest) = gather_sample(items, pieces * SAMPLE_PER_PIECE);
-        self.sort(sample, depth_left - 1);
+        self.sort_aside(sample, depth_left - 1);
 
         // Starting at the first of the median's equals makes all pivots equal if it has many.
         let median = sample.len() / 2;

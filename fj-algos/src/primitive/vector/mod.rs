@@ -43,7 +43,7 @@ impl<K: Lane, S: Simd, V: SimdInt<S, Element = K::Signed>> Kernels<K> for Vector
     }
 
     fn min_radix_len(&self) -> usize {
-        // A partition costs the same for each vector at any width, so only few lanes lose.
+        // A partition costs the same for each vector, so it loses only where lanes are few.
         if V::LEN < 8 { radix::MIN_LEN } else { usize::MAX }
     }
 }
