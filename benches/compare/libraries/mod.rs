@@ -6,6 +6,7 @@
 // Including a file several times is the point.
 #![allow(clippy::duplicate_mod)]
 
+pub mod drop_in;
 pub mod fj;
 pub mod peers;
 pub mod rayon;
@@ -20,10 +21,10 @@ macro_rules! sides {
         )
     };
     (parallel $module:ident::$function:ident) => {
-        sides!(Rayon: rayon, Fj: fj => $module::$function)
+        sides!(Rayon: rayon, Fj: fj, DropIn: drop_in => $module::$function)
     };
     ($module:ident::$function:ident) => {
-        sides!(Serial: serial, Rayon: rayon, Fj: fj => $module::$function)
+        sides!(Serial: serial, Rayon: rayon, Fj: fj, DropIn: drop_in => $module::$function)
     };
 }
 pub(crate) use sides;

@@ -6,4 +6,7 @@ mod api {
     pub use rayon::{ThreadPool, ThreadPoolBuilder, join, scope, spawn};
 }
 
+#[path = "../workloads/spread.rs"]
+pub mod spread;
+
 include!("../workloads/as_written.rs");

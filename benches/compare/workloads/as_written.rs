@@ -10,7 +10,5 @@ pub mod pools;
 pub mod programs;
 #[path = "slices.rs"]
 pub mod slices;
-#[path = "spread.rs"]
-pub mod spread;
 #[path = "tasks.rs"]
 pub mod tasks;
