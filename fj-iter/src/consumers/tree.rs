@@ -24,6 +24,7 @@ pub(super) struct Tree<V> {
 pub(super) struct BoxedTree<V>(ManuallyDrop<Option<Box<Tree<V>>>>);
 
 impl<V> BoxedTree<V> {
+    #[inline(never)]
     pub(super) fn at(position: usize) -> Self {
         let subtrees = Subtrees { start: position, end: position, values: Vec::new() };
         let tree = Box::new(Tree { subtrees, pending: Pending::new() });
@@ -47,9 +48,11 @@ impl<V> Drop for BoxedTree<V> {
 
 impl<V> Tree<V> {
     /// Adds one position.
-    #[inline]
+    #[inline(never)]
     pub(super) fn push(&mut self, value: Option<V>, op: &impl Fn(V, V) -> V) {
-        self.settle(op);
+        if self.pending.len() > 0 {
+            self.settle(op);
+        }
         self.subtrees.push(value, 1, op);
     }
 
@@ -137,7 +140,7 @@ impl<V> Tree<V> {
         self.subtrees.values.drain(..).rfold(None, |total, value| merge(value, total, op))
     }
 
-    #[inline]
+    #[inline(never)]
     fn settle(&mut self, op: &impl Fn(V, V) -> V) {
         if self.pending.len() > 0 {
             self.subtrees.grow(self.pending.take(), op, Some, op);

@@ -1,8 +1,9 @@
 //! The driver of indexed sources.
 
-use fj_core::plumbing::{Claims, Divisible, width};
+use fj_core::plumbing::{Claims, width};
 
 use super::frame::share;
+use super::holding::{Copies, Holding, InFrame, Permits, Unclaimed};
 use super::vectorize::vectorize;
 use super::{BLOCKS_PER_THREAD, pieces, turns};
 use crate::plumbing::{Consumer, Feed, Place, RunOf, unnumbered};
@@ -48,7 +49,10 @@ pub(super) fn block_len(len: usize, max_block: usize) -> usize {
     if len < BLOCKS_PER_THREAD {
         return 1;
     }
-    max_block.min(1 << (len / BLOCKS_PER_THREAD / width() + 1).ilog2())
+    match width() {
+        1 => max_block,
+        threads => max_block.min(1 << (len / BLOCKS_PER_THREAD / threads + 1).ilog2()),
+    }
 }
 
 fn drive_blocks<F: Feed, C: Consumer<F::Item>>(
@@ -58,97 +62,85 @@ fn drive_blocks<F: Feed, C: Consumer<F::Item>>(
     place: Place,
 ) {
     let len = feed.size();
-    let block = block_len(len, C::PACE.max_block);
-    let place = place.coarse_if(block > 1);
-    let block = if block < MIN_BLOCK { 1 } else { block };
-    let layout = &Layout { len, block, place };
-    // Separate functions, so that short loops do not pay for the stack frame of long ones.
-    let claim_all = if block == 1 { claim_all::<true, F, C> } else { claim_blocks::<F, C> };
-    share(Work(feed), block, consumer, run, |claims, run| {
-        claim_all(claims, consumer, run, layout);
-    });
+    if const { F::IS_VIEW } {
+        Loop::new(Copies::of(feed), len, consumer, place).drive::<F>(Permits(len), run);
+    } else {
+        Loop::new(InFrame, len, consumer, place).drive::<F>(Unclaimed(feed), run);
+    }
 }
 
-/// How a loop is cut, and where it lies.
-struct Layout {
+/// What the threads of one loop share.
+struct Loop<'a, H, C> {
+    holding: H,
     len: usize,
     block: usize,
+    consumer: &'a C,
     place: Place,
 }
 
-fn claim_blocks<F: Feed, C: Consumer<F::Item>>(
-    claims: Claims<'_, Work<F>>,
-    consumer: &C,
-    run: &mut RunOf<C, F::Item>,
-    layout: &Layout,
-) {
-    if const { C::PACE.vectorize } {
+impl<'a, H, C> Loop<'a, H, C> {
+    #[inline(always)]
+    fn new<T>(holding: H, len: usize, consumer: &'a C, place: Place) -> Self
+    where
+        C: Consumer<T>,
+    {
+        let block = block_len(len, C::PACE.max_block);
+        let place = place.coarse_if(block > 1);
+        Self { holding, len, block: if block < MIN_BLOCK { 1 } else { block }, consumer, place }
+    }
+
+    #[inline(always)]
+    fn drive<F: Feed>(&self, work: H::Work, run: &mut RunOf<C, F::Item>)
+    where
+        H: Holding<F>,
+        C: Consumer<F::Item>,
+    {
+        // Short loops have a function of their own, except where it would only slow the build.
+        let claim_all = if const { !cfg!(debug_assertions) } && self.block == 1 {
+            Self::claim_all::<true, F>
+        } else if const { C::PACE.vectorize && !cfg!(debug_assertions) } {
+            Self::claim_all_vectorized::<F>
+        } else {
+            Self::claim_all::<false, F>
+        };
+        share(work, self.block, self.consumer, run, |claims, run| claim_all(self, claims, run));
+    }
+
+    fn claim_all_vectorized<F: Feed>(
+        &self,
+        claims: Claims<'_, H::Work>,
+        run: &mut RunOf<C, F::Item>,
+    ) where
+        H: Holding<F>,
+        C: Consumer<F::Item>,
+    {
         vectorize(
             #[inline(always)]
-            move || claim_all::<false, F, C>(claims, consumer, run, layout),
+            move || self.claim_all::<false, F>(claims, run),
         );
-    } else {
-        claim_all::<false, F, C>(claims, consumer, run, layout);
     }
-}
 
-#[inline(always)]
-fn claim_all<const SINGLY: bool, F: Feed, C: Consumer<F::Item>>(
-    claims: Claims<'_, Work<F>>,
-    consumer: &C,
-    run: &mut RunOf<C, F::Item>,
-    layout: &Layout,
-) {
-    let (start, mut claims) = (claims.start(), Claimer::<F, SINGLY>(claims));
-    let (block, place) = (layout.block, layout.place.part(start, layout.len));
-    let (mut state, mut own) = (run.take_state(consumer, place), F::State::default());
-    if const { F::IS_VIEW } {
-        if !consumer.is_done(&state)
-            && let Some(mut rest) = claims.next()
-        {
-            rest.cut_front(start);
-            loop {
-                let claimed = rest.cut_front(if SINGLY { 1 } else { block.min(rest.size()) });
-                state = consumer.feed(state, claimed.items(&mut own));
-                if consumer.is_done(&state) || claims.next().is_none() {
-                    break;
-                }
-            }
-        }
-    } else {
+    #[inline(always)]
+    fn claim_all<const SINGLY: bool, F: Feed>(
+        &self,
+        claims: Claims<'_, H::Work>,
+        run: &mut RunOf<C, F::Item>,
+    ) where
+        H: Holding<F>,
+        C: Consumer<F::Item>,
+    {
+        let (consumer, start, mut claims) = (self.consumer, claims.start(), Local(claims));
+        let mut cursor = self.holding.cursor(start);
+        let mut state = run.take_state(consumer, self.place.part(start, self.len));
+        let mut own = F::State::default();
         while !consumer.is_done(&state)
-            && let Some(claimed) = claims.next()
+            && let Some(claim) = if SINGLY { claims.0.next_item() } else { claims.0.next_block() }
         {
-            state = consumer.feed(state, claimed.items(&mut own));
+            state = consumer.feed(state, H::redeem(&mut cursor, claim).items(&mut own));
         }
-    }
-    run.put_state(state);
-}
-
-/// Claims single items or blocks.
-struct Claimer<'a, F, const SINGLY: bool>(Claims<'a, Work<F>>);
-
-impl<F: Feed, const SINGLY: bool> Claimer<'_, F, SINGLY> {
-    #[inline(always)]
-    fn next(&mut self) -> Option<F> {
-        Some(if SINGLY { self.0.next_item() } else { self.0.next_block() }?.0)
+        run.put_state(state);
     }
 }
 
-/// A feed, as the scheduler sees it.
-///
-/// A view stays whole in the frame, and a claim is only permission to go on. Each thread advances a
-/// copy of its own, which can stay in registers.
-struct Work<F>(F);
-
-impl<F: Feed> Divisible for Work<F> {
-    #[inline]
-    fn len(&self) -> usize {
-        self.0.size()
-    }
-
-    #[inline(always)]
-    fn split_front(&mut self, count: usize) -> Self {
-        Self(if const { F::IS_VIEW } { self.0.view() } else { self.0.cut_front(count) })
-    }
-}
+/// Moves an argument out of its caller's memory, so that its fields can stay in registers.
+struct Local<T>(T);

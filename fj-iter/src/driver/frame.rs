@@ -3,8 +3,9 @@
 use std::cell::Cell;
 use std::mem;
 
-use fj_core::plumbing::{Claims, Divisible, divide};
+use fj_core::plumbing::{Claims, Divisible};
 
+use super::erased::divide;
 use super::home::Home;
 use crate::plumbing::{Consumer, Run, RunOf};
 
@@ -28,14 +29,15 @@ pub(super) fn share<W: Divisible, T, C: Consumer<T>>(
             // Position alone is not enough: a thief may take everything, and some pools do not let
             // the caller work at all.
             let home = if claims.start() == 0 { callers.get().and_then(Cell::take) } else { None };
-            let mut thiefs = None;
-            work_on(claims, home.unwrap_or_else(|| thiefs.insert(Run::new())));
-            close(consumer, thiefs.as_mut()?)
+            if let Some(run) = home {
+                work_on(claims, run);
+                return None;
+            }
+            let mut run = Run::new();
+            work_on(claims, &mut run);
+            close(consumer, &mut run)
         },
-        |left, right| match (left, right) {
-            (Some(left), Some(right)) => Some(Box::new(consumer.combine(*left, *right))),
-            (only, None) | (None, only) => only,
-        },
+        |left, right| consumer.combine(left, right),
     );
     if let Some(stolen) = stolen {
         append(consumer, run, *stolen);
@@ -43,11 +45,13 @@ pub(super) fn share<W: Divisible, T, C: Consumer<T>>(
 }
 
 #[cold]
+#[inline(never)]
 fn close<T, C: Consumer<T>>(consumer: &C, run: &mut RunOf<C, T>) -> Option<Box<C::Output>> {
     Some(Box::new(mem::take(run).close(consumer)?))
 }
 
 #[cold]
+#[inline(never)]
 fn append<T, C: Consumer<T>>(consumer: &C, run: &mut RunOf<C, T>, stolen: C::Output) {
     run.done = Some(match close(consumer, run) {
         Some(before) => consumer.combine(*before, stolen),

@@ -1,8 +1,10 @@
 //! The ways in which a source's items reach a consumer on several threads.
 
 mod blocks;
+mod erased;
 mod fork;
 mod frame;
+mod holding;
 mod home;
 mod pieces;
 mod ranges;

@@ -136,6 +136,7 @@ impl<F: Feed> Feed for Exact<F> {
     type Item = F::Item;
     type State = F::State;
     const GRAINED: bool = F::GRAINED;
+    const IS_VIEW: bool = F::IS_VIEW;
 
     #[inline]
     fn size(&self) -> usize {
@@ -151,6 +152,11 @@ impl<F: Feed> Feed for Exact<F> {
     #[inline]
     fn items(self, state: &mut F::State) -> impl Items<Item = F::Item> {
         self.feed.items(state).take(self.len)
+    }
+
+    #[inline(always)]
+    fn view(&self) -> Self {
+        Self { feed: self.feed.view(), len: self.len }
     }
 
     fn grain(&self) -> Grain {
