@@ -43,7 +43,7 @@ fn each_further_state_takes_a_theft() {
     let pool = pool(4);
     let items = (0..100_000).into_fj_par_iter().inspect(|&x| stall_sometimes(x, 2000));
     let (made, totals) = pool.invoke(|| states_made(items));
-    assert!(made.max(totals) as u64 <= pool.stats().steals + 1);
+    assert!(made.max(totals) <= pool.stats().steals + 1);
 }
 
 #[test]
