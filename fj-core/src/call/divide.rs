@@ -114,7 +114,7 @@ impl<W: Divisible> Claims<'_, W> {
         }
         let end = rest.end.load(Relaxed);
         if self.cursor >= end || self.has_panicked.load(Relaxed) {
-            rest.cursor.store(self.cursor, Release);
+            rest.cursor.store(self.cursor, Relaxed);
             return None;
         }
         let count = if most == 1 { 1 } else { most.min(end - self.cursor) };
@@ -129,7 +129,7 @@ impl<W: Divisible> Claims<'_, W> {
 #[cold]
 #[inline(never)]
 fn exclude_intruders(lane: &OwnedLane, cursor: &AtomicUsize, position: usize) {
-    lane.exclude_intruders(|busy| cursor.store(if busy { BUSY } else { position }, Release));
+    lane.exclude_intruders(|busy| cursor.store(if busy { BUSY } else { position }, Relaxed));
 }
 
 impl<'a, W: Divisible, R: Send> Shared<'a, W, R> {

@@ -9,6 +9,7 @@ use std::sync::Arc;
 models! {
     a_push_is_seen_or_rings: Missing 3, Working 3;
     a_new_owners_push_is_seen_or_rings: Missing 3, Refused 3;
+    an_answer_shows_what_was_pushed_without_a_fence: Refused 3;
     a_push_is_seen_after_another_threads_barrier: Working 2;
 }
 
@@ -30,10 +31,14 @@ fn sleeper(stage: &Stage, forces: bool) -> JoinHandle<bool> {
 }
 
 /// Keeps a frame pushed until the sleeper has made up its mind. Returns whether it sleeps.
-fn push_beside(stage: &Stage, sleeper: JoinHandle<bool>) -> bool {
+fn push_beside(stage: &Stage, sleeper: JoinHandle<bool>, meanwhile: fn()) -> bool {
     let lane = stage.registry.lanes.get(0);
     let rings = lane.rings();
-    let (sleeps, ()) = join(|| sleeper.join().unwrap(), || ());
+    let wait = || {
+        meanwhile();
+        sleeper.join().unwrap()
+    };
+    let (sleeps, ()) = join(wait, || ());
     assert!(!sleeps || lane.rings() > rings, "a wake-up was lost");
     sleeps
 }
@@ -47,7 +52,7 @@ fn a_push_is_seen_or_rings() -> bool {
     let stage = Stage::new();
     stage.enter(|| {
         warm_up();
-        push_beside(&stage, sleeper(&stage, true))
+        push_beside(&stage, sleeper(&stage, true), || ())
     })
 }
 
@@ -55,7 +60,18 @@ fn a_new_owners_push_is_seen_or_rings() -> bool {
     let stage = Stage::new();
     stage.enter(warm_up);
     let sleeper = sleeper(&stage, true);
-    stage.enter(|| push_beside(&stage, sleeper))
+    stage.enter(|| push_beside(&stage, sleeper, || ()))
+}
+
+/// A pop answers the sleeper, and rings no alarm.
+fn an_answer_shows_what_was_pushed_without_a_fence() -> bool {
+    let stage = Stage::new();
+    stage.enter(|| {
+        // Growing the slots takes a fence, so that happens first.
+        join(warm_up, || ());
+        push_beside(&stage, sleeper(&stage, false), warm_up)
+    });
+    true
 }
 
 fn a_push_is_seen_after_another_threads_barrier() -> bool {
@@ -64,6 +80,6 @@ fn a_push_is_seen_after_another_threads_barrier() -> bool {
         warm_up();
         let pool = Arc::clone(&stage.registry);
         spawn(move || force_fences(&pool));
-        push_beside(&stage, sleeper(&stage, false))
+        push_beside(&stage, sleeper(&stage, false), || ())
     })
 }

@@ -1,13 +1,14 @@
 //! Real workers, which are on their way to sleep just as work arrives.
 
-use super::harness::{models, pool_of, spawn, wind_up};
-use super::probes::Gate;
+use super::harness::{Stage, models, pool_of, spawn, wind_up};
+use super::probes::{Gate, Plain};
 use super::waiting::join_that_needs_help;
 use crate::call::in_place_scope;
 use crate::task::spawn_detached;
 use crate::thread::{Admission, Presence};
 use crate::{Order, Pool, blocking, join, scope};
 use std::sync::Arc;
+use std::time::Duration;
 
 models! {
     a_submission_wakes_a_worker: Missing 3;
@@ -18,6 +19,9 @@ models! {
     a_blocked_caller_is_stood_in_for: Missing 1;
     a_lent_seat_serves_a_call: Missing 2;
     a_worker_that_finds_work_wakes_the_next: Missing 1;
+    a_seat_freed_as_the_searcher_finds_work_wakes_the_next: Missing 2;
+    quiescence_shows_what_tasks_did: Missing 2;
+    a_task_that_its_thread_leaves_behind_prevents_quiescence: Missing 2;
     a_scope_that_only_waits_wakes_a_worker: Missing 2;
     shutdown_runs_what_was_accepted_and_ends_the_workers: Missing 3;
     the_last_caller_out_ends_the_workers: Missing 1;
@@ -136,6 +140,41 @@ fn a_worker_that_finds_work_wakes_the_next() -> bool {
     pool.execute(meet).unwrap();
     done.wait();
     wind_up(pool);
+    true
+}
+
+fn a_seat_freed_as_the_searcher_finds_work_wakes_the_next() -> bool {
+    let (pool, met, done) = (pool_of(2), Gate::default(), Gate::default());
+    let (meet, finish) = (met.opener(), done.opener());
+    pool.invoke(|| {
+        spawn_detached(move || (met.wait(), finish()).1);
+        spawn_detached(|| (loom::skip_branch(), meet()).1);
+    });
+    done.wait();
+    true
+}
+
+fn quiescence_shows_what_tasks_did() -> bool {
+    let (pool, runs) = (pool_of(1), Plain::new());
+    let counter = runs.clone();
+    pool.execute(move || counter.bump()).unwrap();
+    loom::thread::yield_now();
+    let is_quiescent = pool.await_quiescence(Duration::ZERO);
+    assert!(!is_quiescent || runs.get() == 1);
+    wind_up(pool);
+    is_quiescent
+}
+
+fn a_task_that_its_thread_leaves_behind_prevents_quiescence() -> bool {
+    let (stage, entered) = (Stage::new(), Gate::default());
+    let enter = entered.opener();
+    let spawner = stage.spawn(|| {
+        enter();
+        spawn_detached(|| ());
+    });
+    entered.wait();
+    assert!(!stage.pool.await_quiescence(Duration::ZERO));
+    spawner.join().unwrap();
     true
 }
 

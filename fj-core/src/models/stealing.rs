@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 models! {
     a_join_runs_each_half_once: Missing 3, Working 3;
-    a_slot_is_reused_safely: Missing 2, Refused 2, Working 2;
+    a_slot_is_reused_safely: Missing 3, Refused 2, Working 2;
     nested_joins_outgrow_their_slots: Missing 2, Working 2;
     a_pinned_frame_stays_pinned_when_fences_stop: Refused 2, Working 2;
     a_barrier_answers_another_thiefs_request: Working 2;

@@ -7,7 +7,7 @@ use super::Registry;
 use super::search::find;
 use crate::steal::{Lane, Miss};
 use crate::sys::spin::Naps;
-use crate::sys::sync::{Relaxed, SeqCst, Stealer, fence};
+use crate::sys::sync::{Acquire, Relaxed, SeqCst, Stealer, fence};
 use crate::task::Job;
 use crate::thread::{Admission, Context, Presence, blocking};
 use std::iter::from_fn;
@@ -23,7 +23,10 @@ impl Registry {
         let tenancies = || self.lanes.iter().filter(is_others).map(Lane::tenancy);
         // A task on its way between two queues is with a thread, which has a lane.
         let before: Vec<_> = tenancies().collect();
-        before.iter().all(|tenancy| tenancy % 2 == 0) && !self.has_tasks() && tenancies().eq(before)
+        let is_idle = before.iter().all(|tenancy| tenancy % 2 == 0) && !self.has_tasks();
+        // Whoever emptied a queue took a lane first, which the second look must see.
+        fence(Acquire);
+        is_idle && tenancies().eq(before)
     }
 
     fn resident(&self) -> Option<&Lane> {

@@ -3,7 +3,7 @@
 use super::Registry;
 use super::idle::Idler;
 use crate::sys::park::Parker;
-use crate::sys::sync::{AtomicBool, Relaxed, SeqCst, fence};
+use crate::sys::sync::{AtomicBool, Relaxed};
 use crate::task::{Job, SharedQueue};
 use crate::thread::{Admission, Context, Hints, Presence, with_worker, work_as};
 use crate::unwind;
@@ -92,7 +92,6 @@ impl Worker {
         });
         pool.roster.remove(self);
         // A summons that came while we were leaving found the roster full.
-        fence(SeqCst);
         pool.watcher_has_left(!pool.has_work_in_sight());
     }
 }

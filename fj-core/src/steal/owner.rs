@@ -58,8 +58,9 @@ impl<'pool> Tenancy<'pool> {
     #[inline]
     pub(crate) fn try_new(lane: &'pool Lane, index: usize) -> Option<Self> {
         let vacant = lane.tenancy.load(Relaxed) & !1;
-        lane.tenancy.compare_exchange(vacant, vacant + 1, Acquire, Relaxed).ok()?;
-        // A sleeper that armed the lane and found it vacant relies on us to see the alarm.
+        lane.tenancy.compare_exchange(vacant, vacant + 1, Relaxed, Relaxed).ok()?;
+        // Orders us after the last owner. And a sleeper that armed the lane and found it vacant
+        // relies on us to see the alarm.
         fence(SeqCst);
         // SAFETY: the wrapper is transparent, and the exchange has made this thread the owner.
         Some(Self { lane: unsafe { NonNull::from(lane).cast().as_ref() }, index })
@@ -159,8 +160,8 @@ impl OwnedLane {
     /// `depth` is that of the newest frame.
     #[inline(always)]
     pub(super) unsafe fn pop(&self, depth: usize) -> bool {
-        // Release, because a thief that reads this value goes on to read the older frames.
-        self.0.top.store(depth, Release);
+        // A thief that reads this value reads the older frames too. A fence has released them.
+        self.0.top.store(depth, Relaxed);
         barrier::light();
         depth >= self.0.floor.load(Relaxed)
     }
@@ -185,12 +186,12 @@ impl OwnedLane {
         let robbed = pin.robbed;
         if guarded.thefts.iter().any(|(at, thief)| *at == depth && !thief.is_done()) {
             // The spent frame keeps its depth, so that what we help with gets others.
-            lane.top.store(depth + 1, Release);
+            lane.top.store(depth + 1, Relaxed);
             lane.skip_spent(&guarded);
             drop(guarded);
             outwait();
             guarded = lane.guarded.lock();
-            lane.top.store(depth, Release);
+            lane.top.store(depth, Relaxed);
         }
         guarded.pins.truncate(depth);
         guarded.thefts.retain(|(at, _)| *at < depth);
@@ -227,7 +228,7 @@ impl OwnedLane {
         let mode = self.0.mode.load(Acquire);
         let fences_left = &self.0.private.fences_left;
         if mode & MODE == ASKED {
-            self.0.mode.store(mode & !MODE | FENCED, Release);
+            self.0.mode.store(mode & !MODE | FENCED, Relaxed);
             self.restart_window(None);
         } else if fences_left.replace(fences_left.get() - 1) == 1 {
             self.end_window(mode);
@@ -255,7 +256,7 @@ impl OwnedLane {
 
     /// Starts fencing unasked, before a wait or other stretch in which we could not answer.
     pub(crate) fn start_fencing(&self) {
-        if self.0.mode.load(Acquire) & MODE != FENCED {
+        if self.0.mode.load(Relaxed) & MODE != FENCED {
             let guarded = self.0.guarded.lock();
             self.0.set_mode(&guarded, self.0.mode.load(Relaxed) & !MODE | FENCED);
             self.restart_window(None);

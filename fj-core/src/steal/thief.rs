@@ -223,14 +223,14 @@ fn set_mark(guarded: &Guarded, depth: usize, marked: bool) {
 /// has then either published all that it did without fencing, or will see its tripwires.
 pub(crate) fn force_fences(pool: &Registry) {
     let asked = barrier::heavy(|| {
-        let modes = pool.lanes.iter().map(|lane| (lane, lane.mode.load(Acquire)));
+        let modes = pool.lanes.iter().map(|lane| (lane, lane.mode.load(Relaxed)));
         let asked: Vec<_> = modes.filter(|(_, mode)| mode & MODE == ASKED).collect();
         (!asked.is_empty()).then_some(asked)
     });
     if let Some(asked) = asked {
         pool.barriers.fetch_add(1, Relaxed);
         for (lane, mode) in asked {
-            _ = lane.mode.compare_exchange(mode, mode & !MODE | FENCED, Release, Relaxed);
+            _ = lane.mode.compare_exchange(mode, mode & !MODE | FENCED, Relaxed, Relaxed);
         }
     }
 }

@@ -18,7 +18,7 @@
 use super::TaskError;
 use crate::steal::Strand;
 use crate::sys::park::Parker;
-use crate::sys::sync::{AcqRel, Acquire, AtomicUsize, Mutex, Relaxed, UnsafeCell};
+use crate::sys::sync::{AcqRel, Acquire, AtomicUsize, Mutex, Relaxed, Release, UnsafeCell};
 use crate::thread::{Context, Standing};
 use crate::unwind::{self, Payload};
 use std::marker::PhantomData;
@@ -329,7 +329,7 @@ impl TaskRef {
             _ if state & CLAIMED != 0 => Some(state | CANCELLED),
             _ => Some(state | CANCELLED | CLAIMED | SKIPPED),
         };
-        let (Ok(before) | Err(before)) = self.header().state.fetch_update(AcqRel, Acquire, cancel);
+        let (Ok(before) | Err(before)) = self.header().state.fetch_update(Relaxed, Relaxed, cancel);
         let is_ours = before & CLAIMED == 0;
         if !is_ours && before & DONE == 0 {
             self.standing();
@@ -358,7 +358,7 @@ impl TaskRef {
     unsafe fn publish<T>(&self, outcome: MaybeUninit<Result<T, TaskError>>) -> Option<Payload> {
         // SAFETY: nobody reads the outcome before `DONE`.
         unsafe { self.0.cast::<Front<T>>().as_ref().outcome.with_mut(|it| it.write(outcome)) };
-        let is_ours = self.header().state.fetch_or(DONE, AcqRel) & TAKEN != 0;
+        let is_ours = self.header().state.fetch_or(DONE, Release) & TAKEN != 0;
         let links = self.header().links.lock().take();
         if let Some(links) = links {
             if let Some(standing) = &links.standing {
