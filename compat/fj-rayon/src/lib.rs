@@ -71,3 +71,7 @@ pub mod vec {
     pub use fj_iter::sources::drain::VecDrain as Drain;
     pub use fj_iter::sources::vec::IntoIter;
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/moving-from-rayon.md")]
+struct MovingFromRayon;

@@ -3,7 +3,7 @@
 use either::{Either, for_both};
 
 use crate::plumbing::{Consumer, Feed, Grain, Items, Place, RunOf};
-use crate::{IndexedParallelIterator, ParallelIterator};
+use crate::{IndexedParallelIterator, IntoParallelIterator, ParallelExtend, ParallelIterator};
 
 impl<L: ParallelIterator, R: ParallelIterator<Item = L::Item>> ParallelIterator for Either<L, R> {
     type Item = L::Item;
@@ -38,6 +38,12 @@ where
 {
     fn len(&self) -> usize {
         for_both!(self, iter => iter.len())
+    }
+}
+
+impl<T: Send, L: ParallelExtend<T>, R: ParallelExtend<T>> ParallelExtend<T> for Either<L, R> {
+    fn par_extend<I: IntoParallelIterator<Item = T>>(&mut self, items: I) {
+        for_both!(self, collection => collection.par_extend(items));
     }
 }
 
