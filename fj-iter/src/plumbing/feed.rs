@@ -72,6 +72,11 @@ impl Grain {
 }
 
 /// The owner of a [`Feed`]. Every such owner is an [`IndexedParallelIterator`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an indexed parallel iterator",
+    note = "`filter` and `flat_map` lose the positions: call `enumerate` or `zip` before them",
+    note = "a collection becomes a parallel iterator with `.fj_par_iter()`, not `.iter()`"
+)]
 pub trait IndexedSource: Send + Sized {
     /// What it yields.
     type Item: Send;

@@ -31,6 +31,11 @@ use super::{Feed, IndexedSource, Items};
 /// }
 /// assert_eq!(Midpoints { steps: 0..4, width: 0.25 }.sum::<f64>(), 2.0);
 /// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an indexed parallel iterator",
+    note = "`filter` and `flat_map` lose the positions: call `enumerate` or `zip` before them",
+    note = "a collection becomes a parallel iterator with `.fj_par_iter()`, not `.iter()`"
+)]
 pub trait Producer: Send + Sized {
     /// What it yields.
     type Item: Send;
