@@ -1,6 +1,6 @@
 //! SVG charts.
 
-use super::units::{count, ratio, time};
+use super::units::{ratio, time};
 use crate::harness::{Outcome, Side};
 use anyhow::Result;
 use plotters::coord::Shift;
@@ -173,7 +173,10 @@ struct Axes {
 
 fn grid(title: &str, panels: &[Panel], columns: usize, axes: &Axes) -> Result<String> {
     let rows = panels.len().div_ceil(columns);
-    svg(title, 50 + rows as u32 * (140 + WIDTH / 3 / columns as u32), |area| {
+    svg(title, 80 + rows as u32 * (140 + WIDTH / 3 / columns as u32), |area| {
+        let (legend, area) = area.split_vertically(30);
+        let fullest = panels.iter().max_by_key(|panel| panel.lines.len());
+        draw_legend(&legend, fullest.map_or(&[], |panel| &panel.lines))?;
         let cells = area.split_evenly((rows, columns));
         cells.iter().zip(panels).try_for_each(|(cell, panel)| draw_panel(cell, panel, axes))
     })
@@ -199,18 +202,31 @@ fn draw_panel(area: &Area<'_>, panel: &Panel, axes: &Axes) -> Result<()> {
         .light_line_style(TRANSPARENT)
         .label_style((FONT, 14))
         .x_labels(9)
-        .x_label_formatter(&|&x| count(x.round() as usize))
+        .x_label_formatter(&|&x| short_count(x))
         .y_label_formatter(&|&y| (axes.y_label)(y))
         .draw()?;
-    for Line { name, colour, points } in &panel.lines {
+    for Line { colour, points, .. } in &panel.lines {
         let stroke = colour.filled().stroke_width(2);
-        (chart.draw_series(LineSeries::new(points.clone(), stroke).point_size(2))?.label(name))
-            .legend(move |(x, y)| PathElement::new([(x, y), (x + 16, y)], stroke));
+        chart.draw_series(LineSeries::new(points.clone(), stroke).point_size(2))?;
     }
-    (chart.configure_series_labels().position(SeriesLabelPosition::UpperLeft))
-        .label_font((FONT, 14))
-        .margin(4)
-        .background_style(WHITE.mix(0.7))
-        .draw()?;
     Ok(())
+}
+
+/// One row above all the panels, where it hides no line.
+fn draw_legend(area: &Area<'_>, lines: &[Line]) -> Result<()> {
+    const ENTRY_WIDTH: i32 = 120;
+    let left = (WIDTH as i32 - ENTRY_WIDTH * lines.len() as i32) / 2;
+    for (x, line) in (left..).step_by(ENTRY_WIDTH as usize).zip(lines) {
+        area.draw(&PathElement::new([(x, 14), (x + 20, 14)], line.colour.stroke_width(3)))?;
+        area.draw(&Text::new(line.name.as_str(), (x + 26, 8), (FONT, 16)))?;
+    }
+    Ok(())
+}
+
+fn short_count(count: f64) -> String {
+    match count.round() {
+        count @ 1e6.. => format!("{}M", count / 1e6),
+        count @ 1e3.. => format!("{}k", count / 1e3),
+        count => count.to_string(),
+    }
 }
