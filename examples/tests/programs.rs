@@ -66,7 +66,7 @@ fn words_are_counted_however_the_files_were_saved() {
     let files = [
         ("plain.txt", "Tea, café; tea.\n".as_bytes()),
         ("notepad.TXT", b"\xef\xbb\xbftea\r\nmilk\r\n"),
-        ("wide.txt", &utf16("CAFÉ\r\n")),
+        ("wide.txt", &utf16("CAFE\u{301}\r\n")),
         ("picture.png", b"\x89PNG"),
     ];
     let table = printed(program!("word_count").arg(folder("words", &files)));

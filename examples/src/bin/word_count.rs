@@ -8,6 +8,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use fj_iter::prelude::*;
 use indicatif::ProgressBar;
+use unicode_normalization::UnicodeNormalization;
 
 type Counts = HashMap<String, u64>;
 
@@ -45,6 +46,8 @@ fn count_words(file: &Path) -> Result<Counts> {
     let bytes = fs::read(file)?;
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
     ensure!(!is_malformed, "it is not Unicode text; save it as UTF-8");
+    // An accent can be saved as part of its letter or after it.
+    let text: String = text.nfc().collect();
     let words = text
         .fj_par_split_whitespace()
         .map(|word| word.trim_matches(|c: char| !c.is_alphanumeric()))

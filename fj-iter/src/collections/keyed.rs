@@ -4,18 +4,29 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::hash::{BuildHasher, Hash};
 
 use super::fill::fill;
+use super::vec::Pieces;
 use super::ways::{collect_by_extending, collect_through_vec};
+use crate::plumbing::consume;
 use crate::{IntoParallelIterator, ParallelExtend, ParallelIterator};
 
-/// Inserts `items`, and tells `reserve` how many are coming whenever that is known.
-fn insert_all<T: Send, C: Extend<T>>(
+fn insert_all<T: Send>(target: &mut impl Extend<T>, items: impl IntoParallelIterator<Item = T>) {
+    let parts: Vec<Vec<T>> = fill(target, items.into_par_iter());
+    parts.into_iter().for_each(|part| target.extend(part));
+}
+
+/// Growing a hash table hashes its keys again, which costs more than to gather an unknown number of
+/// items first. A known number goes straight in.
+fn reserve_and_insert<T: Send, C: Extend<T>>(
     target: &mut C,
     items: impl IntoParallelIterator<Item = T>,
-    reserve: impl Fn(&mut C, usize),
+    reserve: fn(&mut C, usize),
 ) {
     let items = items.into_par_iter();
-    reserve(target, items.opt_len().unwrap_or(0));
-    let parts: Vec<Vec<T>> = fill(target, items);
+    if let Some(len) = items.opt_len() {
+        reserve(target, len);
+        return insert_all(target, items);
+    }
+    let parts = consume(items, &Pieces);
     reserve(target, parts.iter().map(Vec::len).sum());
     parts.into_iter().for_each(|part| target.extend(part));
 }
@@ -25,7 +36,7 @@ where
     Self: Extend<T>,
 {
     fn par_extend<I: IntoParallelIterator<Item = T>>(&mut self, items: I) {
-        insert_all(self, items, Self::reserve);
+        reserve_and_insert(self, items, Self::reserve);
     }
 }
 
@@ -34,7 +45,7 @@ where
     Self: Extend<T>,
 {
     fn par_extend<I: IntoParallelIterator<Item = T>>(&mut self, items: I) {
-        insert_all(self, items, Self::reserve);
+        reserve_and_insert(self, items, Self::reserve);
     }
 }
 
@@ -43,7 +54,7 @@ where
     Self: Extend<T>,
 {
     fn par_extend<I: IntoParallelIterator<Item = T>>(&mut self, items: I) {
-        insert_all(self, items, |_, _| ());
+        insert_all(self, items);
     }
 }
 
@@ -52,7 +63,7 @@ where
     Self: Extend<T>,
 {
     fn par_extend<I: IntoParallelIterator<Item = T>>(&mut self, items: I) {
-        insert_all(self, items, |_, _| ());
+        insert_all(self, items);
     }
 }
 

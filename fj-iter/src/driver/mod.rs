@@ -6,6 +6,7 @@ mod fork;
 mod frame;
 mod holding;
 mod home;
+mod on_demand;
 mod pieces;
 mod ranges;
 mod serial;
@@ -15,6 +16,7 @@ mod vectorize;
 
 pub use blocks::drive_feed;
 pub(crate) use fork::fork;
+pub(crate) use on_demand::{drive_on_demand, halvings_for};
 pub(crate) use ranges::drive_ranges;
 pub(crate) use serial::{drive_in_batches, drive_singly};
 pub use split::{Splittable, drive_split};

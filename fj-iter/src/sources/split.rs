@@ -3,7 +3,12 @@
 use std::{fmt, iter};
 
 use crate::ParallelIterator;
+use crate::driver::halvings_for;
 use crate::plumbing::{Consumer, Place, RunOf, Splittable, drive_split};
+
+/// A piece is a whole item, which may set up a buffer or a table, so there are far fewer than the
+/// blocks of other loops. The last one to finish is still only 3% of a thread's share.
+const PIECES_PER_THREAD: usize = 32;
 
 /// The pieces into which `splitter` cuts `data`, in order.
 ///
@@ -40,23 +45,35 @@ impl<D: Send, S: Fn(D) -> (D, Option<D>) + Sync + Send> ParallelIterator for Spl
     type Item = D;
 
     fn drive<C: Consumer<D>>(self, consumer: &C, run: RunOf<C, D>, place: Place) -> RunOf<C, D> {
-        drive_split(Piece(self.data, &self.splitter), consumer, run, place)
+        let halvings = halvings_for(PIECES_PER_THREAD);
+        drive_split(
+            Piece { data: self.data, splitter: &self.splitter, halvings },
+            consumer,
+            run,
+            place,
+        )
     }
 }
 
-struct Piece<'a, D, S>(D, &'a S);
+struct Piece<'a, D, S> {
+    data: D,
+    splitter: &'a S,
+    halvings: u32,
+}
 
 impl<D: Send, S: Fn(D) -> (D, Option<D>) + Sync> Splittable for Piece<'_, D, S> {
     type Item = D;
 
     #[inline]
     fn split(self) -> (Self, Option<Self>) {
-        let (front, back) = self.1(self.0);
-        (Self(front, self.1), back.map(|back| Self(back, self.1)))
+        let Some(halvings) = self.halvings.checked_sub(1) else { return (self, None) };
+        let half = |data| Self { data, splitter: self.splitter, halvings };
+        let (front, back) = (self.splitter)(self.data);
+        (half(front), back.map(half))
     }
 
     #[inline]
     fn into_items(self) -> impl Iterator<Item = D> {
-        iter::once(self.0)
+        iter::once(self.data)
     }
 }

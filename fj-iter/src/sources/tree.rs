@@ -1,9 +1,10 @@
 //! Walks of trees that a closure describes.
 
-use std::{fmt, iter};
+use std::fmt;
 
 use crate::ParallelIterator;
-use crate::plumbing::{Consumer, Place, RunOf, Splittable, drive_split};
+use crate::driver::drive_on_demand;
+use crate::plumbing::{Consumer, Place, RunOf, Splittable};
 
 /// The iterator of [`walk_tree`].
 pub type WalkTree<S, B> = Walk<S, B, true>;
@@ -23,7 +24,7 @@ pub fn walk_tree<S, B, I>(root: S, children_of: B) -> WalkTree<S, B>
 where
     S: Send,
     B: Fn(&S) -> I + Send + Sync,
-    I: IntoIterator<Item = S>,
+    I: IntoIterator<Item = S, IntoIter: DoubleEndedIterator>,
 {
     Walk { root, children_of }
 }
@@ -39,7 +40,7 @@ pub fn walk_tree_prefix<S, B, I>(root: S, children_of: B) -> WalkTreePrefix<S, B
 where
     S: Send,
     B: Fn(&S) -> I + Send + Sync,
-    I: IntoIterator<Item = S>,
+    I: IntoIterator<Item = S, IntoIter: DoubleEndedIterator>,
 {
     Walk { root, children_of }
 }
@@ -74,7 +75,25 @@ impl<S: fmt::Debug, B, const PARENTS_FIRST: bool> fmt::Debug for Walk<S, B, PARE
     }
 }
 
-impl<S, B, I, const PARENTS_FIRST: bool> ParallelIterator for Walk<S, B, PARENTS_FIRST>
+impl<S, B, I> ParallelIterator for WalkTreePrefix<S, B>
+where
+    S: Send,
+    B: Fn(&S) -> I + Send + Sync,
+    I: IntoIterator<Item = S, IntoIter: DoubleEndedIterator>,
+{
+    type Item = S;
+
+    fn drive<C: Consumer<S>>(self, consumer: &C, run: RunOf<C, S>, place: Place) -> RunOf<C, S> {
+        let Self { root, children_of } = self;
+        let open = &|node, steps: &mut Vec<Step<S>>| {
+            children_of(&node).into_iter().rev().for_each(|it| steps.push(Step::Subtree(it)));
+            Some(node)
+        };
+        drive_on_demand(Agenda { steps: vec![Step::Subtree(root)], open }, consumer, run, place)
+    }
+}
+
+impl<S, B, I> ParallelIterator for WalkTreePostfix<S, B>
 where
     S: Send,
     B: Fn(&S) -> I + Send + Sync,
@@ -83,9 +102,23 @@ where
     type Item = S;
 
     fn drive<C: Consumer<S>>(self, consumer: &C, run: RunOf<C, S>, place: Place) -> RunOf<C, S> {
-        let steps = vec![Step::Subtree(self.root)];
-        let agenda = Agenda::<_, _, PARENTS_FIRST> { steps, children_of: &self.children_of };
-        drive_split(agenda, consumer, run, place)
+        let Self { root, children_of } = self;
+        let open = &|node, steps: &mut Vec<Step<S>>| {
+            let mut children = children_of(&node).into_iter();
+            let Some(first) = children.next() else { return Some(node) };
+            steps.push(Step::Node(node));
+            // The first child stays out of the reversal, which a binary tree then never needs.
+            let start = steps.len();
+            for child in children {
+                steps.push(Step::Subtree(child));
+            }
+            if steps.len() > start + 1 {
+                steps[start..].reverse();
+            }
+            steps.push(Step::Subtree(first));
+            None
+        };
+        drive_on_demand(Agenda { steps: vec![Step::Subtree(root)], open }, consumer, run, place)
     }
 }
 
@@ -97,39 +130,19 @@ enum Step<S> {
 }
 
 /// What is left of a walk, with the next step last.
-struct Agenda<'a, S, B, const PARENTS_FIRST: bool> {
+struct Agenda<'a, S, O> {
     steps: Vec<Step<S>>,
-    children_of: &'a B,
+    /// Adds the steps of a subtree. Returns its root instead, if that comes before them all.
+    open: &'a O,
 }
 
-impl<S, B: Fn(&S) -> I, I: IntoIterator<Item = S>, const PARENTS_FIRST: bool>
-    Agenda<'_, S, B, PARENTS_FIRST>
-{
-    /// Puts the children of `node` next. Returns the node if it comes before them all.
-    #[inline]
-    fn open(&mut self, node: S) -> Option<S> {
-        let start = self.steps.len();
-        self.steps.extend((self.children_of)(&node).into_iter().map(Step::Subtree));
-        if PARENTS_FIRST || self.steps.len() == start {
-            self.steps[start..].reverse();
-            return Some(node);
-        }
-        self.steps.push(Step::Node(node));
-        self.steps[start..].reverse();
-        None
-    }
-
+impl<S, O> Agenda<'_, S, O> {
     fn subtrees(&self) -> impl Iterator<Item = usize> {
         (0..self.steps.len()).filter(|&index| matches!(self.steps[index], Step::Subtree(_)))
     }
 }
 
-impl<S, B, I, const PARENTS_FIRST: bool> Splittable for Agenda<'_, S, B, PARENTS_FIRST>
-where
-    S: Send,
-    B: Fn(&S) -> I + Sync,
-    I: IntoIterator<Item = S>,
-{
+impl<S: Send, O: Fn(S, &mut Vec<Step<S>>) -> Option<S> + Sync> Splittable for Agenda<'_, S, O> {
     type Item = S;
 
     /// Shares out the subtrees, which hold most of the work, after opening a lone one.
@@ -138,7 +151,7 @@ where
         if let Some(index) = lone {
             let earlier = self.steps.split_off(index + 1);
             if let Some(Step::Subtree(node)) = self.steps.pop() {
-                let parent = self.open(node);
+                let parent = (self.open)(node, &mut self.steps);
                 self.steps.extend(parent.map(Step::Node));
             }
             self.steps.extend(earlier);
@@ -150,22 +163,27 @@ where
         if middle == 0 {
             return (self, None);
         }
-        (Self { steps: self.steps.split_off(middle), children_of: self.children_of }, Some(self))
+        (Self { steps: self.steps.split_off(middle), open: self.open }, Some(self))
     }
 
-    #[inline]
-    fn into_items(mut self) -> impl Iterator<Item = S> {
-        iter::from_fn(move || {
-            loop {
-                match self.steps.pop()? {
-                    Step::Node(node) => return Some(node),
-                    Step::Subtree(node) => {
-                        if let Some(node) = self.open(node) {
-                            return Some(node);
-                        }
-                    }
-                }
+    fn into_items(self) -> impl Iterator<Item = S> {
+        self
+    }
+}
+
+impl<S, O: Fn(S, &mut Vec<Step<S>>) -> Option<S>> Iterator for Agenda<'_, S, O> {
+    type Item = S;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<S> {
+        loop {
+            let next = match self.steps.pop()? {
+                Step::Node(node) => Some(node),
+                Step::Subtree(node) => (self.open)(node, &mut self.steps),
+            };
+            if next.is_some() {
+                return next;
             }
-        })
+        }
     }
 }

@@ -1,8 +1,12 @@
+use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
+use std::thread;
+use std::time::Duration;
 
 use fj_iter::prelude::*;
-use fj_tests::panic_message;
+use fj_tests::{panic_message, pool};
 
 use crate::harness::*;
 
@@ -106,4 +110,20 @@ fn a_bad_argument_is_named_at_the_call() {
 fn a_few_slow_pieces_run_at_once() {
     assert_four_items_overlap([1, 0, 2, 0, 3, 0, 4].fj_par_split(|&x| x == 0));
     assert_four_items_overlap([1, 1, 1, 1, 1, 2, 3, 4].fj_par_chunk_by(|a, b| a == b));
+}
+
+#[test]
+fn a_run_of_slow_pieces_in_a_long_slice_is_shared() {
+    let v: Vec<u32> = (0..100_000).collect();
+    let threads = Mutex::new(HashSet::new());
+    let work = |piece: &[u32]| {
+        if (500..1500).contains(&piece[0]) && threads.lock().unwrap().len() < 4 {
+            threads.lock().unwrap().insert(thread::current().id());
+            thread::sleep(Duration::from_millis(20));
+        }
+        piece[0]
+    };
+    let firsts: Vec<u32> = pool(4).invoke(|| v.fj_par_chunk_by(|_, _| false).map(work).collect());
+    assert_eq!(firsts, v);
+    assert!(threads.into_inner().unwrap().len() >= 4);
 }

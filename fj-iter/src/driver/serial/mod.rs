@@ -53,9 +53,8 @@ pub(crate) fn drive_in_batches<I: ExactSizeIterator + Send, C: Consumer<I::Item>
     let place = place.coarse_if(block > 1);
     let place_of = |turn| place.part(turn as usize * block, len);
     let pull = |items: &mut I, batch: &mut Vec<I::Item>| {
-        let count = block.min(items.len());
-        batch.extend((0..count).map(|_| items.next().expect("as many items as the length")));
-        (count > 0).then_some(())
+        batch.extend(items.take(block));
+        (!batch.is_empty()).then_some(())
     };
     let feed = |(), batch: &mut Vec<I::Item>, state| consumer.feed(state, batch.drain(..));
     take_turns(Source::new(items, block), width().min(len), consumer, run, place_of, pull, feed)

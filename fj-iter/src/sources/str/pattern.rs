@@ -1,6 +1,10 @@
 //! What to look for in text.
 
+use std::iter;
 use std::ops::Range;
+
+/// In fewer bytes than one vector holds, a plain loop beats the call to `memchr`.
+const VECTOR_BYTES: usize = 16;
 
 /// A set of characters: a `char`, an array or slice of them, or a `Fn(char) -> bool`.
 ///
@@ -36,10 +40,40 @@ impl Search for char {
     fn find_all(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         // Only whole characters start with the same byte as this one, and they are as long.
         let (len, first) = (self.len_utf8(), self.encode_utf8(&mut [0; 4]).as_bytes()[0]);
-        memchr::memchr_iter(first, text.as_bytes())
+        positions(first, text.as_bytes())
             .filter(move |&offset| len == 1 || text[offset..].starts_with(*self))
             .map(move |offset| offset..offset + len)
     }
+}
+
+#[inline]
+fn positions(needle: u8, bytes: &[u8]) -> impl Iterator<Item = usize> {
+    let mut searched = 0;
+    iter::from_fn(move || {
+        let found = match &bytes[searched..] {
+            rest if rest.len() < VECTOR_BYTES => rest.iter().position(|&byte| byte == needle),
+            rest => memchr::memchr(needle, rest),
+        };
+        searched += found? + 1;
+        Some(searched - 1)
+    })
+}
+
+/// Tests 32 bytes at a time, with no branch on any of them to mispredict.
+#[inline]
+fn frequent_positions(bytes: &[u8], test: impl Fn(u8) -> bool) -> impl Iterator<Item = usize> {
+    let (mut groups, mut start, mut hits) =
+        (bytes.chunks(u32::BITS as usize).enumerate(), 0, 0_u32);
+    iter::from_fn(move || {
+        while hits == 0 {
+            let (index, group) = groups.next()?;
+            let bits = group.iter().zip(0..).map(|(&byte, bit)| u32::from(test(byte)) << bit);
+            (start, hits) = (index * u32::BITS as usize, bits.fold(0, |all, bit| all | bit));
+        }
+        let offset = hits.trailing_zeros() as usize;
+        hits &= hits - 1;
+        Some(start + offset)
+    })
 }
 
 impl Search for &[char] {
@@ -78,6 +112,16 @@ impl Search for Whitespace {
     fn accepts(&self, character: char) -> bool {
         character.is_whitespace()
     }
+
+    #[inline]
+    fn find_all(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
+        // One comparison rules out most bytes: visible ASCII, and the later bytes of a character.
+        let suspects = frequent_positions(text.as_bytes(), |byte| !(b'!'..0xC0).contains(&byte));
+        suspects.filter_map(|offset| {
+            let space = text[offset..].chars().next().filter(|it| it.is_whitespace())?;
+            Some(offset..offset + space.len_utf8())
+        })
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -91,7 +135,7 @@ impl Search for AsciiWhitespace {
 
     #[inline]
     fn find_all(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
-        let matches = text.bytes().enumerate().filter(|(_, byte)| byte.is_ascii_whitespace());
-        matches.map(|(offset, _)| offset..offset + 1)
+        let matches = frequent_positions(text.as_bytes(), |byte| byte.is_ascii_whitespace());
+        matches.map(|offset| offset..offset + 1)
     }
 }

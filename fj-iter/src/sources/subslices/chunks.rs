@@ -128,6 +128,16 @@ impl<V: View, const REVERSE: bool, const EXACT: bool> Iterator for Serial<Even<V
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.0.count, Some(self.0.count))
     }
+
+    /// Keeps the last chunk out of the loop, so that the optimiser sees one length in it.
+    #[inline]
+    fn fold<B, F: FnMut(B, V) -> B>(self, mut total: B, mut op: F) -> B {
+        let Even { mut view, size, .. } = self.0;
+        while view.len() >= size {
+            total = op(total, view.take_end(size, REVERSE));
+        }
+        if EXACT || view.is_empty() { total } else { op(total, view) }
+    }
 }
 
 impl<V: View, const REVERSE: bool, const EXACT: bool> DoubleEndedIterator

@@ -1,10 +1,11 @@
 //! Pieces whose ends a predicate finds.
 
-use std::{fmt, iter};
+use std::{fmt, mem};
 
 use super::view::View;
 use crate::ParallelIterator;
-use crate::plumbing::{Consumer, Items, Place, RunOf, Splittable, drive_split};
+use crate::driver::drive_on_demand;
+use crate::plumbing::{Consumer, Items, Place, RunOf, Splittable};
 
 /// The iterator of [`fj_par_split`](crate::FjParSlice::fj_par_split).
 pub type Split<'a, T, P> = Separated<&'a [T], Separator<P, true>>;
@@ -71,7 +72,12 @@ impl<V: View, R: Rule<V::Element>> ParallelIterator for Separated<V, R> {
     fn drive<C: Consumer<V>>(self, consumer: &C, run: RunOf<C, V>, place: Place) -> RunOf<C, V> {
         let Self(view, rule) = self;
         let unsearched = view.len().saturating_sub(R::LOOKAHEAD);
-        drive_split(Fragment { view, unsearched, rule: &rule }, consumer, run, place)
+        drive_on_demand(
+            Fragment { view, unsearched, is_spent: false, rule: &rule },
+            consumer,
+            run,
+            place,
+        )
     }
 }
 
@@ -80,19 +86,20 @@ struct Fragment<'r, V, R> {
     view: V,
     /// Only so many leading elements may end a piece other than the last, so none is tested twice.
     unsearched: usize,
+    is_spent: bool,
     rule: &'r R,
 }
 
 impl<V: View, R: Rule<V::Element>> Fragment<'_, V, R> {
     /// The first of the unsearched elements from `start` on that ends a piece.
-    #[inline]
+    #[inline(always)]
     fn next_end(&self, start: usize) -> Option<usize> {
         let elements = self.view.get(start..self.unsearched + R::LOOKAHEAD)?;
         Some(start + self.rule.verdicts(elements).position(|is_end| is_end)?)
     }
 
     /// Removes and returns everything up to the element `end`.
-    #[inline]
+    #[inline(always)]
     fn take_through(&mut self, end: usize) -> V {
         self.unsearched -= end + 1;
         self.view.take_end(end + 1, false).cut(end + usize::from(!R::OMITS_END)).0
@@ -108,22 +115,28 @@ impl<V: View, R: Rule<V::Element>> Splittable for Fragment<'_, V, R> {
             let middle = self.unsearched / 2;
             if let Some(end) = self.next_end(middle) {
                 let view = self.take_through(end);
-                return (Self { view, unsearched: middle, rule: self.rule }, Some(self));
+                return (Self { view, unsearched: middle, ..self }, Some(self));
             }
             self.unsearched = middle;
         }
         (self, None)
     }
 
-    #[inline]
     fn into_items(self) -> impl Iterator<Item = V> {
-        let mut rest = Some(self);
-        iter::from_fn(move || {
-            let fragment = rest.as_mut()?;
-            match fragment.next_end(0) {
-                Some(end) => Some(fragment.take_through(end)),
-                None => rest.take().map(|it| it.view).filter(|it| R::OMITS_END || !it.is_empty()),
-            }
-        })
+        self
+    }
+}
+
+impl<V: View, R: Rule<V::Element>> Iterator for Fragment<'_, V, R> {
+    type Item = V;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<V> {
+        if let Some(end) = self.next_end(0) {
+            return Some(self.take_through(end));
+        }
+        self.unsearched = 0;
+        let (last, was_spent) = (mem::take(&mut self.view), mem::replace(&mut self.is_spent, true));
+        (!was_spent && (R::OMITS_END || !last.is_empty())).then_some(last)
     }
 }
