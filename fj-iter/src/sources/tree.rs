@@ -85,11 +85,17 @@ where
 
     fn drive<C: Consumer<S>>(self, consumer: &C, run: RunOf<C, S>, place: Place) -> RunOf<C, S> {
         let Self { root, children_of } = self;
-        let open = &|node, steps: &mut Vec<Step<S>>| {
-            children_of(&node).into_iter().rev().for_each(|it| steps.push(Step::Subtree(it)));
-            Some(node)
-        };
-        drive_on_demand(Agenda { steps: vec![Step::Subtree(root)], open }, consumer, run, place)
+        walk(
+            root,
+            consumer,
+            run,
+            place,
+            #[inline(always)]
+            |node, steps| {
+                children_of(&node).into_iter().rev().for_each(|it| steps.push(Step::Subtree(it)));
+                Some(node)
+            },
+        )
     }
 }
 
@@ -103,23 +109,39 @@ where
 
     fn drive<C: Consumer<S>>(self, consumer: &C, run: RunOf<C, S>, place: Place) -> RunOf<C, S> {
         let Self { root, children_of } = self;
-        let open = &|node, steps: &mut Vec<Step<S>>| {
-            let mut children = children_of(&node).into_iter();
-            let Some(first) = children.next() else { return Some(node) };
-            steps.push(Step::Node(node));
-            // The first child stays out of the reversal, which a binary tree then never needs.
-            let start = steps.len();
-            for child in children {
-                steps.push(Step::Subtree(child));
-            }
-            if steps.len() > start + 1 {
-                steps[start..].reverse();
-            }
-            steps.push(Step::Subtree(first));
-            None
-        };
-        drive_on_demand(Agenda { steps: vec![Step::Subtree(root)], open }, consumer, run, place)
+        walk(
+            root,
+            consumer,
+            run,
+            place,
+            #[inline(always)]
+            |node, steps| {
+                let mut children = children_of(&node).into_iter();
+                let Some(first) = children.next() else { return Some(node) };
+                steps.push(Step::Node(node));
+                // The first child stays out of the reversal, which a binary tree then never needs.
+                let start = steps.len();
+                for child in children {
+                    steps.push(Step::Subtree(child));
+                }
+                if steps.len() > start + 1 {
+                    steps[start..].reverse();
+                }
+                steps.push(Step::Subtree(first));
+                None
+            },
+        )
     }
+}
+
+fn walk<S: Send, C: Consumer<S>>(
+    root: S,
+    consumer: &C,
+    run: RunOf<C, S>,
+    place: Place,
+    open: impl Fn(S, &mut Vec<Step<S>>) -> Option<S> + Sync,
+) -> RunOf<C, S> {
+    drive_on_demand(Agenda { steps: vec![Step::Subtree(root)], open: &open }, consumer, run, place)
 }
 
 enum Step<S> {
