@@ -1,4 +1,4 @@
-//! Text: the iterators of [`FjParStr`](crate::FjParStr).
+//! Text: the iterators of [`FjParStr`].
 //!
 //! A loop over text is a loop over its bytes, in which each item belongs to one byte: a character
 //! to its first, a piece to the separator after it, and the last piece to a byte past the end. So

@@ -1,5 +1,4 @@
-//! Parts of slices: the iterators of [`FjParSlice`](crate::FjParSlice) and
-//! [`FjParSliceMut`](crate::FjParSliceMut).
+//! Parts of slices: the iterators of [`FjParSlice`] and [`FjParSliceMut`].
 
 mod chunks;
 mod methods;
