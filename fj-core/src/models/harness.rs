@@ -3,7 +3,7 @@
 use crate::Pool;
 use crate::pool::Registry;
 use crate::steal::{Miss, force_fences};
-use crate::sys::barrier::{BARRIER, Barrier};
+use crate::sys::barrier::{self, BARRIER, Barrier};
 use crate::thread::{Admission, Presence};
 use loom::thread::JoinHandle;
 use std::io::Write;
@@ -20,13 +20,13 @@ const STACK_SIZE: usize = 1 << 15;
 /// that it is about, which some schedule must.
 pub(super) fn check(barrier: Barrier, preemptions: usize, model: fn() -> bool) {
     exit_on_panic();
-    BARRIER.set(barrier);
     let mut builder = loom::model::Builder::new();
     builder.preemption_bound.get_or_insert(preemptions);
     builder.max_branches = MAX_STEPS;
     let counts = Arc::new([AtomicUsize::new(0), AtomicUsize::new(0)]);
     let shared = Arc::clone(&counts);
     builder.check(move || {
+        barrier::install(barrier);
         let counts = Arc::clone(&shared);
         spawn(move || counts[usize::from(model())].fetch_add(1, Relaxed));
     });

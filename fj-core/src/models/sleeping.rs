@@ -14,10 +14,11 @@ models! {
     a_submission_wakes_a_worker: Missing 3;
     a_join_wakes_a_worker: Missing 2, Working 2;
     a_join_on_a_new_lane_wakes_a_worker: Missing 2;
-    a_spawn_wakes_a_worker: Missing 2, Working 2;
+    a_spawn_wakes_a_worker: Missing 2, Working 1;
     a_freed_seat_wakes_a_worker: Missing 1;
     a_blocked_caller_is_stood_in_for: Missing 1;
     a_lent_seat_serves_a_call: Missing 2;
+    a_lent_seat_that_is_given_up_serves_a_task: Missing 2;
     a_worker_that_finds_work_wakes_the_next: Missing 1;
     a_seat_freed_as_the_searcher_finds_work_wakes_the_next: Missing 2;
     quiescence_shows_what_tasks_did: Missing 2;
@@ -133,6 +134,18 @@ fn a_lent_seat_serves_a_call() -> bool {
     true
 }
 
+fn a_lent_seat_that_is_given_up_serves_a_task() -> bool {
+    let (pool, ran) = (Arc::new(pool_of(1)), Gate::default());
+    let (shared, run) = (Arc::clone(&pool), ran.opener());
+    pool.invoke(|| {
+        Presence::lending_seat(|| {
+            spawn(move || shared.execute(|| (loom::skip_branch(), run()).1).unwrap());
+            Presence::blocked(|| ran.wait());
+        });
+    });
+    true
+}
+
 fn a_worker_that_finds_work_wakes_the_next() -> bool {
     let (pool, met, done) = (pool_of(2), Gate::default(), Gate::default());
     let (meet, finish) = (met.opener(), done.opener());
@@ -167,12 +180,15 @@ fn quiescence_shows_what_tasks_did() -> bool {
 
 fn a_task_that_its_thread_leaves_behind_prevents_quiescence() -> bool {
     let (stage, entered) = (Stage::new(), Gate::default());
-    let enter = entered.opener();
-    let spawner = stage.spawn(|| {
+    let looking = Gate::default();
+    let (enter, resume) = (entered.opener(), looking.clone());
+    let spawner = stage.spawn(move || {
         enter();
+        resume.wait();
         spawn_detached(|| ());
     });
     entered.wait();
+    looking.open();
     assert!(!stage.pool.await_quiescence(Duration::ZERO));
     spawner.join().unwrap();
     true

@@ -15,7 +15,7 @@ models! {
     a_pinned_frame_stays_pinned_when_fences_stop: Refused 2, Working 2;
     a_barrier_answers_another_thiefs_request: Working 2;
     two_thieves_share_one_join: Missing 1;
-    a_loop_runs_each_item_once_in_order: Missing 2, Refused 3, Working 2;
+    a_loop_runs_each_item_once_in_order: Missing 2, Refused 2, Working 2;
     a_loop_is_split_twice: Missing 2;
     a_lane_has_one_owner_at_a_time: Missing 3;
 }

@@ -47,6 +47,8 @@ pub(crate) fn briefly(ready: impl Fn() -> bool) -> bool {
     /// Time for a cache line to cross the machine and come back.
     const ROUND_TRIP: Duration = Duration::from_micros(1);
     let mut spin = Spin::lasting(ROUND_TRIP);
+    #[cfg(loom)]
+    super::barrier::let_owner_answer(&ready);
     while !ready() {
         if !spin.pause(&ready) {
             return false;

@@ -20,6 +20,7 @@ pub(crate) use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release, 
 pub(crate) use {
     checked::{AtomicBool, AtomicPtr, AtomicUsize, UnsafeCell, fence},
     deque::{Stealer, Worker},
+    weaken::keeps,
 };
 #[cfg(not(loom))]
 pub(crate) use {

@@ -19,7 +19,7 @@ std::thread_local!(static LISTED: RefCell<BTreeSet<Site>> = RefCell::default());
 
 /// Whether the caller's ordering in this `role` is in force.
 #[track_caller]
-pub(super) fn keeps(role: &'static str) -> bool {
+pub(crate) fn keeps(role: &'static str) -> bool {
     let (file, line) = (Location::caller().file(), Location::caller().line());
     let name = || format!("{file}:{line}:{role}");
     if *IS_LISTING && LISTED.with_borrow_mut(|listed| listed.insert((line, role, file))) {
