@@ -13,8 +13,8 @@ models! {
     a_push_is_seen_after_another_threads_barrier: Working 2;
 }
 
-/// Takes a last look at the first lane. Returns whether it found reason to sleep.
-fn sleeper(stage: &Stage, forces: bool) -> JoinHandle<bool> {
+/// Takes a last look at the first lane. If it could arm it, returns whether it saw no frame.
+fn sleeper(stage: &Stage, forces: bool) -> JoinHandle<Option<bool>> {
     let pool = Arc::clone(&stage.registry);
     spawn(move || {
         let lane = pool.lanes.get(0);
@@ -26,12 +26,12 @@ fn sleeper(stage: &Stage, forces: bool) -> JoinHandle<bool> {
             }
             lane.arm_for_sleep()
         });
-        is_armed.is_ok() && !lane.may_have_frames()
+        is_armed.is_ok().then(|| !lane.may_have_frames())
     })
 }
 
-/// Keeps a frame pushed until the sleeper has made up its mind. Returns whether it sleeps.
-fn push_beside(stage: &Stage, sleeper: JoinHandle<bool>, meanwhile: fn()) -> bool {
+/// Keeps a frame pushed until the sleeper has made up its mind. Returns whether it armed the lane.
+fn push_beside(stage: &Stage, sleeper: JoinHandle<Option<bool>>, meanwhile: fn()) -> bool {
     let lane = stage.registry.lanes.get(0);
     let rings = lane.rings();
     let wait = || {
@@ -39,8 +39,8 @@ fn push_beside(stage: &Stage, sleeper: JoinHandle<bool>, meanwhile: fn()) -> boo
         sleeper.join().unwrap()
     };
     let (sleeps, ()) = join(wait, || ());
-    assert!(!sleeps || lane.rings() > rings, "a wake-up was lost");
-    sleeps
+    assert!(sleeps != Some(true) || lane.rings() > rings, "a wake-up was lost");
+    sleeps.is_some()
 }
 
 /// Uses up a new lane's alarm, and leaves the lane fence-free if it can be.
@@ -70,8 +70,7 @@ fn an_answer_shows_what_was_pushed_without_a_fence() -> bool {
         // Growing the slots takes a fence, so that happens first.
         join(warm_up, || ());
         push_beside(&stage, sleeper(&stage, false), warm_up)
-    });
-    true
+    })
 }
 
 fn a_push_is_seen_after_another_threads_barrier() -> bool {
@@ -80,6 +79,6 @@ fn a_push_is_seen_after_another_threads_barrier() -> bool {
         warm_up();
         let pool = Arc::clone(&stage.registry);
         spawn(move || force_fences(&pool));
-        push_beside(&stage, sleeper(&stage, false), || ())
+        push_beside(&stage, sleeper(&stage, false), || ()) && stage.pool.stats().barriers > 0
     })
 }

@@ -228,7 +228,8 @@ impl OwnedLane {
         let mode = self.0.mode.load(Acquire);
         let fences_left = &self.0.private.fences_left;
         if mode & MODE == ASKED {
-            self.0.mode.store(mode & !MODE | FENCED, Relaxed);
+            // A swap, because loom does not order a plain store after `force_fences`' exchange.
+            self.0.mode.swap(mode & !MODE | FENCED, Relaxed);
             self.restart_window(None);
         } else if fences_left.replace(fences_left.get() - 1) == 1 {
             self.end_window(mode);
