@@ -1,0 +1,7 @@
+fn main() {
+    fj_core::scope(|s| {
+        let text = String::new();
+        let borrowed = &text;
+        s.spawn(move |_| _ = borrowed.len());
+    });
+}
