@@ -26,8 +26,8 @@ pub trait Divisible: Send + Sized {
 /// Runs a loop as one stealable frame.
 ///
 /// `run` is called once on this thread and once for each theft, and `combine` merges the results
-/// of adjacent runs, left then right. A run may be empty. If `run` returns early, the rest of that
-/// run is dropped. Thefts cut at multiples of `block`, which is at least 1.
+/// of adjacent runs, left then right. If `run` returns early, the rest of that run is dropped.
+/// Thefts cut at multiples of `block`, which is at least 1, and leave each run its first block.
 #[inline]
 pub fn divide<W: Divisible, R: Send>(
     work: W,
@@ -70,6 +70,7 @@ unsafe impl<W: Send> Sync for Rest<W> {}
 
 struct Loop<'a, W, R> {
     rest: Rest<W>,
+    start: usize,
     shared: &'a Shared<'a, W, R>,
     /// Each thief's outcome, with the position where its run starts.
     stolen: Mutex<Vec<(usize, Result<R, Payload>)>>,
@@ -159,7 +160,7 @@ impl<'a, W: Divisible, R: Send> Shared<'a, W, R> {
             end: AtomicUsize::new(end),
             work: UnsafeCell::new(work),
         };
-        let stacked = Stacked::new(Loop { rest, shared: self, stolen: Mutex::default() });
+        let stacked = Stacked::new(Loop { rest, start, shared: self, stolen: Mutex::default() });
         let Self { block, ref has_panicked, run, .. } = *self;
         let rest = &stacked.frame.rest;
         let claims = Claims { rest, lane, has_panicked, start, cursor: start, block };
@@ -205,7 +206,8 @@ impl<W: Divisible, R: Send> Loop<'_, W, R> {
         total.unwrap_or_else(|payload| std::panic::resume_unwind(payload))
     }
 
-    /// Cuts off the back half of the blocks. The owner has one in hand, so an odd one goes.
+    /// Cuts off the back half of the blocks. An odd one goes if the owner has one in hand. An owner
+    /// left with none would only wait, and could not help with the rest of the loop.
     fn cut(&self) -> Offer<'_> {
         let Rest { cursor, end: shared_end, work } = &self.rest;
         if !spin::briefly(|| cursor.load(Relaxed) != BUSY) {
@@ -215,7 +217,12 @@ impl<W: Divisible, R: Send> Loop<'_, W, R> {
         if cursor >= end {
             return if cursor == BUSY { Offer::Busy } else { Offer::Spent };
         }
-        let kept = (end - cursor).div_ceil(self.shared.block) / 2 * self.shared.block;
+        let blocks = (end - cursor).div_ceil(self.shared.block);
+        let kept_blocks = if cursor == self.start { blocks.div_ceil(2) } else { blocks / 2 };
+        if kept_blocks == blocks {
+            return Offer::Spent;
+        }
+        let kept = kept_blocks * self.shared.block;
         let start = cursor + kept;
         shared_end.store(start, Relaxed);
         let back = unwind::catch(|| {

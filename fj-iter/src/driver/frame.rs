@@ -26,8 +26,7 @@ pub(super) fn share<W: Divisible, T, C: Consumer<T>>(
         work,
         block,
         |claims| {
-            // Position alone is not enough: a thief may take everything, and some pools do not let
-            // the caller work at all.
+            // Position alone is not enough: some pools do not let the caller work at all.
             let home = if claims.start() == 0 { callers.get().and_then(Cell::take) } else { None };
             if let Some(run) = home {
                 work_on(claims, run);

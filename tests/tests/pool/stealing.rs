@@ -1,6 +1,7 @@
 //! Forked work is always stealable.
 
 use crate::rig::*;
+use fj_core::plumbing::{Claims, divide};
 use fj_core::{Pool, RecursiveTask, join};
 use fj_tests::{POOL_SIZES, pool, watchdog};
 use std::sync::{Arc, Barrier};
@@ -27,6 +28,20 @@ fn slow_items_overlap_when_called_from_outside_any_pool() {
             Pool::builder().threads(threads).replace_global().unwrap();
             EVERY_CALL.into_iter().for_each(|call| meet_by(call, threads));
         }
+    });
+}
+
+#[test]
+fn a_thread_that_is_slow_to_start_on_a_loop_still_gets_an_item() {
+    on_each_kind(|pool, threads| {
+        let count_late = |mut claims: Claims<'_, &mut [u8]>| {
+            linger();
+            vec![std::iter::from_fn(|| claims.next_item()).count()]
+        };
+        let mut items = vec![0; threads];
+        let runs = pool.invoke(|| divide(&mut items[..], 1, count_late, |a, b| [a, b].concat()));
+        assert_eq!(runs.iter().sum::<usize>(), threads);
+        assert!(!runs.contains(&0), "{runs:?}");
     });
 }
 
