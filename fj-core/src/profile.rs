@@ -15,7 +15,7 @@
 //! assert!(profile.span < profile.work);
 //! ```
 
-use crate::call::{Claims, Divisible, LoopShared};
+use crate::call::{Divisible, LoopShared, Runs};
 use crate::unwind::{self, Finally};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -122,18 +122,17 @@ pub(crate) fn divide<W: Divisible, R: Send>(
     threads: usize,
     work: W,
     block: usize,
-    run: &(dyn Fn(Claims<'_, W>) -> R + Sync),
-    combine: &(dyn Fn(R, R) -> R + Sync),
+    runs: &dyn Runs<W, R>,
 ) -> R {
     let (len, block) = (work.len(), block.max(1));
     let piece = block.max(len / threads.saturating_mul(PIECES_PER_THREAD));
-    let shared = LoopShared::new(block, run, combine);
-    Pieces { shared, combine, block, piece }.run(work, 0, len)
+    let shared = LoopShared::new(block, runs);
+    Pieces { shared, runs, block, piece }.run(work, 0, len)
 }
 
 struct Pieces<'a, W, R> {
     shared: LoopShared<'a, W, R>,
-    combine: &'a dyn Fn(R, R) -> R,
+    runs: &'a dyn Runs<W, R>,
     block: usize,
     piece: usize,
 }
@@ -146,6 +145,6 @@ impl<W: Divisible, R: Send> Pieces<'_, W, R> {
         let middle = start + (end - start).div_ceil(self.block) / 2 * self.block;
         let front = work.split_front(middle - start);
         let (left, right) = join(|| self.run(front, start, middle), || self.run(work, middle, end));
-        (self.combine)(left, right)
+        self.runs.combine(left, right)
     }
 }

@@ -7,11 +7,14 @@
 #![allow(unsafe_code)]
 
 use super::enter::enter_global;
+use crate::pool::with_global;
 use crate::steal::{Frame, Intrusion, Offer, OwnedLane, Stacked, Supply};
 use crate::sys::spin;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicUsize, Mutex, Relaxed, Release, UnsafeCell};
-use crate::thread::with_lane;
+use crate::thread::{Admission, Presence, with_lane};
 use crate::unwind::{self, Payload};
+use std::marker::PhantomData;
+use std::ops::Range;
 
 /// A sequence of work that can be cut anywhere. Both methods should be cheap.
 #[allow(clippy::len_without_is_empty)]
@@ -23,11 +26,30 @@ pub trait Divisible: Send + Sized {
     fn split_front(&mut self, count: usize) -> Self;
 }
 
+/// The two closures of [`divide`], behind one reference.
+pub trait Runs<W, R>: Sync {
+    /// Works through one run.
+    fn run(&self, claims: Claims<'_, W>) -> R;
+
+    /// Merges the results of adjacent runs.
+    fn combine(&self, left: R, right: R) -> R;
+}
+
+impl<W, R, F: Fn(Claims<'_, W>) -> R + Sync, G: Fn(R, R) -> R + Sync> Runs<W, R> for (F, G) {
+    fn run(&self, claims: Claims<'_, W>) -> R {
+        self.0(claims)
+    }
+
+    fn combine(&self, left: R, right: R) -> R {
+        self.1(left, right)
+    }
+}
+
 /// Runs a loop as one stealable frame.
 ///
 /// `run` is called once on this thread and once for each theft, and `combine` merges the results
 /// of adjacent runs, left then right. If `run` returns early, the rest of that run is dropped.
-/// Thefts cut at multiples of `block`, which is at least 1, and leave each run its first block.
+/// Claims and thefts go in steps of `block`, or of a fraction of it in a run that is nearly over.
 #[inline]
 pub fn divide<W: Divisible, R: Send>(
     work: W,
@@ -35,14 +57,26 @@ pub fn divide<W: Divisible, R: Send>(
     run: impl Fn(Claims<'_, W>) -> R + Sync,
     combine: impl Fn(R, R) -> R + Sync,
 ) -> R {
+    divide_with_own_run(work, block, &mut &run, &(&run, combine))
+}
+
+/// [`divide`], in which `own` stands in for `run` if the first run is on the calling thread. So it
+/// may use what other threads must not.
+#[inline]
+pub fn divide_with_own_run<W: Divisible, R: Send>(
+    work: W,
+    block: usize,
+    own: &mut dyn FnMut(Claims<'_, W>) -> R,
+    runs: &dyn Runs<W, R>,
+) -> R {
     #[cfg(feature = "profile")]
     if let Some(threads) = crate::profile::simulated_threads() {
-        return crate::profile::divide(threads, work, block, &run, &combine);
+        return crate::profile::divide(threads, work, block, runs);
     }
-    let (len, shared) = (work.len(), Shared::new(block, &run, &combine));
+    let (len, shared) = (work.len(), Shared::new(block, runs));
     with_lane(|lane| match lane {
-        Some(lane) => shared.run_on(lane, work, 0, len),
-        None => shared.run_from_outside(work, len),
+        Some(lane) => shared.run_on(lane, work, 0..len, own),
+        None => shared.run_from_outside(work, len, own),
     })
 }
 
@@ -50,75 +84,94 @@ pub fn divide<W: Divisible, R: Send>(
 pub(crate) struct Shared<'a, W, R> {
     block: usize,
     has_panicked: AtomicBool,
-    run: &'a (dyn Fn(Claims<'_, W>) -> R + Sync),
-    combine: &'a (dyn Fn(R, R) -> R + Sync),
+    runs: &'a dyn Runs<W, R>,
 }
 
-/// The unclaimed items of a run: those at positions `cursor..end` of the whole loop.
-struct Rest<W> {
+/// A run, whose unclaimed items are those at positions `cursor..end` of the whole loop.
+struct Rest<'a, W> {
+    start: usize,
     /// The owner alone writes this, and a thief alone writes `end`.
     cursor: AtomicUsize,
     end: AtomicUsize,
     work: UnsafeCell<W>,
+    block: usize,
+    has_panicked: &'a AtomicBool,
+    lane: &'a OwnedLane,
 }
 
 /// The cursor while the owner is splitting the work. It doubles as the end of the longest loop.
 const BUSY: usize = usize::MAX;
 
-// SAFETY: the handshake gives the work, which is `Send`, to one thread at a time.
-unsafe impl<W: Send> Sync for Rest<W> {}
+// SAFETY: the handshake gives the work, which is `Send`, to one thread at a time. Only `Claims`
+// uses the lane, and it stays on the owner's thread.
+unsafe impl<W: Send> Sync for Rest<'_, W> {}
+
+impl<W> Rest<'_, W> {
+    /// The size of a claim that has `left` items to choose from. It tapers toward the end of a run,
+    /// so that threads finish together even if a block takes long.
+    fn step(&self, left: usize) -> usize {
+        /// Finer claims would only slow the end of a loop over cheap items.
+        const FINEST_FRACTION: usize = 16;
+        (left / 8).max(self.block / FINEST_FRACTION).next_power_of_two().min(self.block)
+    }
+
+    /// The slow path of a claim at `cursor`, which a thread takes while it shares or is slow.
+    #[cold]
+    #[inline(never)]
+    fn watched_step(&self, cursor: usize) -> usize {
+        let set_busy = |busy| self.cursor.store(if busy { BUSY } else { cursor }, Relaxed);
+        self.lane.exclude_intruders(set_busy);
+        self.step(self.end.load(Relaxed) - cursor)
+    }
+}
 
 struct Loop<'a, W, R> {
-    rest: Rest<W>,
-    start: usize,
+    rest: Rest<'a, W>,
     shared: &'a Shared<'a, W, R>,
     /// Each thief's outcome, with the position where its run starts.
     stolen: Mutex<Vec<(usize, Result<R, Payload>)>>,
 }
 
 /// One thread's contiguous run of a loop. Thieves shorten it from the back.
+// Two words, so that it is passed in registers.
 pub struct Claims<'a, W> {
-    rest: &'a Rest<W>,
-    lane: &'a OwnedLane,
-    has_panicked: &'a AtomicBool,
-    start: usize,
+    rest: &'a Rest<'a, W>,
     cursor: usize,
-    block: usize,
+    not_send: PhantomData<&'a OwnedLane>,
 }
 
 impl<W: Divisible> Claims<'_, W> {
-    /// The position in the whole loop of this run's first item: a multiple of the block.
+    /// The position in the whole loop of this run's first item.
     #[inline(always)]
     pub fn start(&self) -> usize {
-        self.start
+        self.rest.start
     }
 
-    /// The next block, which is short only at the very end of the loop. Returns `None` once the
-    /// run is used up, or another thread of this loop has panicked.
+    /// The next items, which are at most a block. Returns `None` once the run is used up, or
+    /// another thread of this loop has panicked.
     #[inline(always)]
     pub fn next_block(&mut self) -> Option<W> {
-        self.claim(self.block)
+        self.claim(false)
     }
 
-    /// `next_block` for a loop whose block is 1, with that count visible to the optimiser.
+    /// The same for one item, with that count visible to the optimiser.
     #[inline(always)]
     pub fn next_item(&mut self) -> Option<W> {
-        self.claim(1)
+        self.claim(true)
     }
 
     #[inline(always)]
-    fn claim(&mut self, most: usize) -> Option<W> {
+    fn claim(&mut self, singly: bool) -> Option<W> {
         let rest = self.rest;
         rest.cursor.store(BUSY, Relaxed);
-        if self.lane.claim_is_watched() {
-            exclude_intruders(self.lane, &rest.cursor, self.cursor);
-        }
+        let is_watched = rest.lane.claim_is_watched();
+        let most = if is_watched { rest.watched_step(self.cursor) } else { rest.block };
         let end = rest.end.load(Relaxed);
-        if self.cursor >= end || self.has_panicked.load(Relaxed) {
+        if self.cursor >= end || rest.has_panicked.load(Relaxed) {
             rest.cursor.store(self.cursor, Relaxed);
             return None;
         }
-        let count = if most == 1 { 1 } else { most.min(end - self.cursor) };
+        let count = if singly { 1 } else { most.min(end - self.cursor) };
         // SAFETY: no thief is inside, and none comes in while the cursor is `BUSY`.
         let claimed = rest.work.with_mut(|work| unsafe { (*work).split_front(count) });
         self.cursor += count;
@@ -127,44 +180,40 @@ impl<W: Divisible> Claims<'_, W> {
     }
 }
 
-#[cold]
-#[inline(never)]
-fn exclude_intruders(lane: &OwnedLane, cursor: &AtomicUsize, position: usize) {
-    lane.exclude_intruders(|busy| cursor.store(if busy { BUSY } else { position }, Relaxed));
-}
-
 impl<'a, W: Divisible, R: Send> Shared<'a, W, R> {
     #[inline]
-    pub(crate) fn new(
-        block: usize,
-        run: &'a (dyn Fn(Claims<'_, W>) -> R + Sync),
-        combine: &'a (dyn Fn(R, R) -> R + Sync),
-    ) -> Self {
-        Self { block: block.max(1), has_panicked: AtomicBool::new(false), run, combine }
+    pub(crate) fn new(block: usize, runs: &'a dyn Runs<W, R>) -> Self {
+        Self { block: block.max(1), has_panicked: AtomicBool::new(false), runs }
     }
 
     #[cold]
-    fn run_from_outside(&self, work: W, len: usize) -> R {
-        enter_global(|| self.run_here(work, 0, len))
+    fn run_from_outside(&self, work: W, len: usize, own: &mut dyn FnMut(Claims<'_, W>) -> R) -> R {
+        with_global(|pool| match pool.admits_this_thread() {
+            true => Presence::enter(pool, Admission::Anyhow, |at| self.run_on(&at.lane, work, 0..len, own)),
+            false => enter_global(|| self.run_here(work, 0, len)),
+        })
     }
 
     #[inline(never)]
     pub(crate) fn run_here(&self, work: W, start: usize, end: usize) -> R {
-        with_lane(|lane| self.run_on(lane.expect("the thread is in a pool"), work, start, end))
+        Presence::expect(|at| self.run_on(&at.lane, work, start..end, &mut |it| self.runs.run(it)))
     }
 
     #[inline]
-    fn run_on(&self, lane: &OwnedLane, work: W, start: usize, end: usize) -> R {
-        let rest = Rest {
-            cursor: AtomicUsize::new(start),
-            end: AtomicUsize::new(end),
-            work: UnsafeCell::new(work),
-        };
-        let stacked = Stacked::new(Loop { rest, start, shared: self, stolen: Mutex::default() });
-        let Self { block, ref has_panicked, run, .. } = *self;
-        let rest = &stacked.frame.rest;
-        let claims = Claims { rest, lane, has_panicked, start, cursor: start, block };
-        let (own, robbed) = stacked.offered_during(lane, || self.flagging_panic(|| run(claims)));
+    fn run_on(
+        &self,
+        lane: &OwnedLane,
+        work: W,
+        Range { start, end }: Range<usize>,
+        run: &mut dyn FnMut(Claims<'_, W>) -> R,
+    ) -> R {
+        let Self { block, ref has_panicked, .. } = *self;
+        let (cursor, end) = (AtomicUsize::new(start), AtomicUsize::new(end));
+        let work = UnsafeCell::new(work);
+        let rest = Rest { start, cursor, end, work, block, has_panicked, lane };
+        let stacked = Stacked::new(lane, Loop { rest, shared: self, stolen: Mutex::default() });
+        let claims = Claims { rest: &stacked.frame.rest, cursor: start, not_send: PhantomData };
+        let (own, robbed) = stacked.offered_during(|| self.flagging_panic(|| run(claims)));
         match own {
             Ok(result) if !robbed => result,
             own => stacked.frame.gather(own),
@@ -190,7 +239,7 @@ impl<W: Divisible, R: Send> Loop<'_, W, R> {
         while let Some(next) = (0..stolen.len()).min_by_key(|&index| stolen[index].0) {
             total = match (total, stolen.swap_remove(next).1) {
                 (Ok(left), Ok(right)) if !self.shared.has_panicked.load(Relaxed) => {
-                    unwind::catch(|| (self.shared.combine)(left, right))
+                    unwind::catch(|| self.shared.runs.combine(left, right))
                 }
                 // After a panic elsewhere, runs have gaps between them and the result is unused.
                 (Ok(left), Ok(right)) => {
@@ -206,10 +255,10 @@ impl<W: Divisible, R: Send> Loop<'_, W, R> {
         total.unwrap_or_else(|payload| std::panic::resume_unwind(payload))
     }
 
-    /// Cuts off the back half of the blocks. An odd one goes if the owner has one in hand. An owner
+    /// Cuts off the back half of the steps. An odd one goes if the owner has one in hand. An owner
     /// left with none would only wait, and could not help with the rest of the loop.
     fn cut(&self) -> Offer<'_> {
-        let Rest { cursor, end: shared_end, work } = &self.rest;
+        let Rest { cursor, end: shared_end, work, .. } = &self.rest;
         if !spin::briefly(|| cursor.load(Relaxed) != BUSY) {
             return Offer::Busy;
         }
@@ -217,12 +266,13 @@ impl<W: Divisible, R: Send> Loop<'_, W, R> {
         if cursor >= end {
             return if cursor == BUSY { Offer::Busy } else { Offer::Spent };
         }
-        let blocks = (end - cursor).div_ceil(self.shared.block);
-        let kept_blocks = if cursor == self.start { blocks.div_ceil(2) } else { blocks / 2 };
-        if kept_blocks == blocks {
+        let step = self.rest.step(end - cursor);
+        let steps = (end - cursor).div_ceil(step);
+        let kept_steps = if cursor == self.rest.start { steps.div_ceil(2) } else { steps / 2 };
+        if kept_steps == steps {
             return Offer::Spent;
         }
-        let kept = kept_blocks * self.shared.block;
+        let kept = kept_steps * step;
         let start = cursor + kept;
         shared_end.store(start, Relaxed);
         let back = unwind::catch(|| {

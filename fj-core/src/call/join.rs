@@ -63,16 +63,16 @@ fn join_on<RA, RB: Send>(
     a: impl FnOnce() -> RA,
     b: impl FnOnce() -> RB + Send,
 ) -> (RA, RB) {
-    let second = Stacked::new(Second(UnsafeCell::new(Stage { closure: ManuallyDrop::new(b) })));
+    let second = Stacked::new(lane, Second(UnsafeCell::new(Stage { closure: ManuallyDrop::new(b) })));
     // SAFETY: nothing unwinds before the pop, and `a` pops all that it pushes. After the pop the
     // stage is ours again, and holds the outcome exactly if it was stolen.
     unsafe {
-        let depth = second.push(lane);
+        second.push();
         let first = match unwind::catch(a) {
             Ok(first) => first,
-            Err(payload) => second.frame.finish_after_panic(second.pop(lane, depth), payload),
+            Err(payload) => Second::finish_after_panic(&second, payload),
         };
-        if second.pop(lane, depth) {
+        if second.pop() {
             return (first, second.frame.take_outcome().unwrap_or_else(|it| resume_unwind(it)));
         }
         (first, second.frame.take_closure()())
@@ -120,16 +120,16 @@ impl<F: FnOnce() -> T + Send, T: Send> Second<F, T> {
     }
 
     /// # Safety
-    /// The frame has been popped, and `stolen` is what the pop said.
+    /// `stacked` is the lane's newest frame.
     #[cold]
     #[inline(never)]
-    unsafe fn finish_after_panic(&self, stolen: bool, payload: Payload) -> ! {
+    unsafe fn finish_after_panic(stacked: &Stacked<'_, Self>, payload: Payload) -> ! {
         // SAFETY: the caller's promise.
         unsafe {
-            if !stolen {
-                self.run();
+            if !stacked.pop() {
+                stacked.frame.run();
             }
-            unwind::discard(self.take_outcome());
+            unwind::discard(stacked.frame.take_outcome());
         }
         resume_unwind(payload)
     }

@@ -8,7 +8,7 @@ mod scoped_task;
 
 #[cfg(feature = "profile")]
 pub(crate) use divide::Shared as LoopShared;
-pub use divide::{Claims, Divisible, divide};
+pub use divide::{Claims, Divisible, Runs, divide, divide_with_own_run};
 #[cfg(feature = "profile")]
 pub(crate) use enter::enter_global;
 pub(crate) use enter::{enter_pool, invoke};

@@ -181,8 +181,8 @@ impl Shared {
     ) -> T {
         let scope = Scope { shared: Self::new(at, order), invariant: PhantomData };
         let shared = &scope.shared;
-        let queue = Stacked::new(Queue { tasks: &shared.home, scope: shared });
-        let (outcome, _) = queue.offered_during(&at.lane, || {
+        let queue = Stacked::new(&at.lane, Queue { tasks: &shared.home, scope: shared });
+        let (outcome, _) = queue.offered_during(|| {
             let outcome = unwind::catch(|| body(&scope));
             unwind::never(|| finish(&|takes_part| shared.await_tasks(takes_part)));
             outcome
@@ -298,8 +298,8 @@ impl Shared {
             let own = ScopeQueue(Some((NonNull::from(self), NonNull::from(&tasks))));
             let outer = at.scope_queue.replace(own);
             let _restore = Finally(|| at.scope_queue.set(outer));
-            let queue = Stacked::new(Queue { tasks: &tasks, scope: self });
-            _ = queue.offered_during(&at.lane, || self.run_all(&tasks));
+            let queue = Stacked::new(&at.lane, Queue { tasks: &tasks, scope: self });
+            _ = queue.offered_during(|| self.run_all(&tasks));
         });
         self.thieves.fetch_sub(1, Release);
     }

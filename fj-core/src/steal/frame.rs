@@ -54,15 +54,18 @@ impl Header {
 
 /// A frame that is ready to be pushed.
 #[repr(C)]
-pub(crate) struct Stacked<F> {
+pub(crate) struct Stacked<'lane, F> {
     header: Header,
     pub(crate) frame: F,
+    // Kept in memory, or every function that joins would save two more registers, even in leaves.
+    lane: &'lane OwnedLane,
+    depth: usize,
 }
 
-impl<F: Frame> Stacked<F> {
+impl<'lane, F: Frame> Stacked<'lane, F> {
     #[inline(always)]
-    pub(crate) fn new(frame: F) -> Self {
-        Self { header: Header { offer: Self::offer }, frame }
+    pub(crate) fn new(lane: &'lane OwnedLane, frame: F) -> Self {
+        Self { header: Header { offer: Self::offer }, frame, lane, depth: lane.depth() }
     }
 
     /// # Safety
@@ -73,43 +76,41 @@ impl<F: Frame> Stacked<F> {
         unsafe { std::mem::transmute(this.cast::<Self>().as_ref().frame.offer(intrusion)) }
     }
 
-    /// Lets thieves at the frame, and returns its depth.
+    /// Lets thieves at the frame.
     ///
     /// # Safety
-    /// The caller passes that depth to [`pop`](Self::pop) before it moves or drops `self` and
-    /// before it pops an older frame, even if it unwinds.
+    /// The lane is as deep as it was in `new`. The caller calls [`pop`](Self::pop) before it moves
+    /// or drops `self` and before it pops an older frame, even if it unwinds.
     #[inline(always)]
-    pub(crate) unsafe fn push(&self, lane: &OwnedLane) -> usize {
+    pub(crate) unsafe fn push(&self) {
+        let (lane, depth) = (self.lane, self.depth);
         // SAFETY: the caller's promise.
-        let depth = unsafe { lane.push(NonNull::from(self).cast()) };
+        unsafe { lane.push(NonNull::from(self).cast(), depth) };
         if lane.push_is_watched(depth) {
             Presence::announce();
         }
-        depth
     }
 
     /// Withdraws the frame and waits for its thieves. Returns whether it had any.
     ///
     /// # Safety
-    /// `depth` is from [`push`](Self::push) on the same lane, and no newer frame is left.
+    /// The frame has been pushed, and no newer one is left.
     #[inline(always)]
-    pub(crate) unsafe fn pop(&self, lane: &OwnedLane, depth: usize) -> bool {
+    pub(crate) unsafe fn pop(&self) -> bool {
+        let (lane, depth) = (self.lane, self.depth);
         // SAFETY: the caller's promise.
         unsafe { !lane.pop(depth) && pop_watched(lane, depth) }
     }
 
     /// Runs `work` with the frame pushed. Returns its outcome, and whether the frame was robbed.
     #[inline(always)]
-    pub(crate) fn offered_during<T>(
-        &self,
-        lane: &OwnedLane,
-        work: impl FnOnce() -> T,
-    ) -> (std::thread::Result<T>, bool) {
+    pub(crate) fn offered_during<T>(&self, work: impl FnOnce() -> T) -> (std::thread::Result<T>, bool) {
+        assert!(self.depth == self.lane.depth());
         // SAFETY: nothing unwinds between the two calls, and `work` pops all that it pushes.
         unsafe {
-            let depth = self.push(lane);
+            self.push();
             let outcome = crate::unwind::catch(work);
-            (outcome, self.pop(lane, depth))
+            (outcome, self.pop())
         }
     }
 }

@@ -114,16 +114,15 @@ impl OwnedLane {
     }
 
     /// # Safety
-    /// `frame` stays alive until it is popped. If [`push_is_watched`](Self::push_is_watched), the
-    /// caller reaches [`published`](Self::published) before it pushes again.
+    /// `depth` is the lane's, and `frame` stays alive until it is popped. If
+    /// [`push_is_watched`](Self::push_is_watched), the caller reaches
+    /// [`published`](Self::published) before it pushes again.
     #[inline(always)]
-    pub(super) unsafe fn push(&self, frame: NonNull<Header>) -> usize {
-        let depth = self.depth();
+    pub(super) unsafe fn push(&self, frame: NonNull<Header>, depth: usize) {
         // SAFETY: taking the last slot trips the ceiling, and `published` then adds more. Only
         // the owner replaces the slots.
         unsafe { (*self.0.slots.load(Relaxed).add(depth)).store(frame.as_ptr(), Relaxed) };
         self.0.top.store(depth + 1, Release);
-        depth
     }
 
     /// Whether work that was just published at `depth` calls for [`published`](Self::published).

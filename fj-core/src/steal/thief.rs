@@ -13,7 +13,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 /// A theft costs its victim about this much, so a younger frame is cheaper to leave alone.
-const MIN_AGE_TO_STEAL: Duration = Duration::from_micros(2);
+const MIN_AGE_TO_STEAL: Duration = Duration::from_micros(5);
 
 /// An owner that has not answered by now is in serial code. A heavy barrier costs as much.
 const PATIENCE_FOR_ANSWER: Duration = Duration::from_micros(10);

@@ -173,6 +173,16 @@ impl<F: Feed, G: Gather<F::Item>> Iterator for ChunkItems<'_, '_, F, G> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.chunks.len, Some(self.chunks.len))
     }
+
+    /// Only the last chunk may be short, so the others need no test.
+    #[inline]
+    fn fold<T, OP: FnMut(T, G::Out) -> T>(self, mut total: T, mut op: OP) -> T {
+        let Self { chunks: ChunkFeed { mut base, len, chunk_len, gather }, state: (own, cache) } = self;
+        for _ in 1..len {
+            total = op(total, gather.gather(base.cut_front(chunk_len), own, cache));
+        }
+        if len > 0 { op(total, gather.gather(base, own, cache)) } else { total }
+    }
 }
 
 impl<F: Feed, G: Gather<F::Item>> DoubleEndedIterator for ChunkItems<'_, '_, F, G> {

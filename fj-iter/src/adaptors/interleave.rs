@@ -88,6 +88,18 @@ impl<A: Items, B: Items<Item = A::Item>> Iterator for Alternating<A, B> {
         let len = self.a.len() + self.b.len();
         (len, Some(len))
     }
+
+    #[inline(always)]
+    fn fold<T, F: FnMut(T, A::Item) -> T>(mut self, mut total: T, mut op: F) -> T {
+        if !self.a_is_next {
+            total = self.b.next().into_iter().fold(total, &mut op);
+        }
+        for _ in 0..self.a.len().min(self.b.len()) {
+            total = self.a.next().into_iter().fold(total, &mut op);
+            total = self.b.next().into_iter().fold(total, &mut op);
+        }
+        self.a.chain(self.b).fold(total, op)
+    }
 }
 
 impl<A: Items, B: Items<Item = A::Item>> DoubleEndedIterator for Alternating<A, B> {

@@ -49,7 +49,7 @@ impl<I: ParallelIterator, S: Step<I::Item, Out: Send>> ParallelIterator for Mapp
     type Item = S::Out;
     const INDEXED: bool = I::INDEXED;
 
-    #[inline]
+    #[inline(always)]
     fn drive<C: Consumer<S::Out>>(
         self,
         consumer: &C,

@@ -23,7 +23,7 @@ impl<I, S> Staged<I, S> {
 impl<I: ParallelIterator, S: Stage<I::Item> + Send> ParallelIterator for Staged<I, S> {
     type Item = S::Out;
 
-    #[inline]
+    #[inline(always)]
     fn drive<C: Consumer<S::Out>>(
         self,
         consumer: &C,

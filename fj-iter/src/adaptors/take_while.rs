@@ -2,8 +2,8 @@ use super::filter::Keep;
 use super::flag::Flag;
 use super::map::Unchanged;
 use super::mapped::{Step, bind};
-use super::staged::{Sift, Staged};
-use crate::plumbing::{Consumer, Stage};
+use super::staged::Staged;
+use crate::plumbing::{Consumer, Stage, unnumbered};
 
 /// The iterator of [`while_some`](crate::ParallelIterator::while_some).
 pub type WhileSome<I> = Staged<I, UntilNone<Unchanged>>;
@@ -12,7 +12,7 @@ pub type WhileSome<I> = Staged<I, UntilNone<Unchanged>>;
 pub type TakeAnyWhile<I, P> = Staged<I, UntilNone<Keep<P>>>;
 
 /// The iterator of [`skip_any_while`](crate::ParallelIterator::skip_any_while).
-pub type SkipAnyWhile<I, P> = Staged<I, Sift<SkipWhile<P>>>;
+pub type SkipAnyWhile<I, P> = Staged<I, SkipWhile<P>>;
 
 #[derive(Clone)]
 pub struct UntilNone<S> {
@@ -23,6 +23,11 @@ pub struct UntilNone<S> {
 impl<S> UntilNone<S> {
     pub(crate) fn new(step: S) -> Self {
         Self { step, has_ended: Flag::default() }
+    }
+
+    #[inline(always)]
+    pub(crate) fn has_ended(&self) -> bool {
+        self.has_ended.is_raised()
     }
 }
 
@@ -52,7 +57,7 @@ impl<T, U: Send, S: Step<T, Out = Option<U>>> Stage<T> for UntilNone<S> {
 
     #[inline(always)]
     fn is_done(&self, _: &S::Own) -> bool {
-        self.has_ended.is_raised()
+        self.has_ended()
     }
 }
 
@@ -68,18 +73,23 @@ impl<P> SkipWhile<P> {
     }
 }
 
-impl<T, P: Fn(&T) -> bool + Send + Sync> Step<T> for SkipWhile<P> {
-    type Out = Option<T>;
+impl<T: Send, P: Fn(&T) -> bool + Sync> Stage<T> for SkipWhile<P> {
+    type Out = T;
     type Own = ();
 
     #[inline(always)]
-    fn apply(&self, (): &mut (), item: T) -> Option<T> {
+    fn feed<C: Consumer<T>>(
+        &self,
+        (): &mut (),
+        next: &C,
+        mut state: C::State,
+        mut items: impl Iterator<Item = T>,
+    ) -> C::State {
         if !self.has_ended.is_raised() {
-            if (self.skip)(&item) {
-                return None;
-            }
+            let Some(first) = items.find(|item| !(self.skip)(item)) else { return state };
             self.has_ended.raise();
+            state = next.feed(state, unnumbered(std::iter::once(first)));
         }
-        Some(item)
+        next.feed(state, unnumbered(items))
     }
 }

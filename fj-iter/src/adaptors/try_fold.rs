@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use super::fold::{Folder, drive_fold};
 use super::seed::{Seed, Template};
 use crate::ParallelIterator;
-use crate::plumbing::{Consumer, Place, RunOf};
+use crate::plumbing::{Consumer, Place, RunOf, try_fold_unrolled};
 use crate::traits::fallible::Try;
 
 /// The iterator of [`try_fold`](ParallelIterator::try_fold).
@@ -60,9 +60,9 @@ where
     }
 
     #[inline(always)]
-    fn fold(&self, total: U, mut items: impl Iterator<Item = T>) -> ControlFlow<U, U> {
+    fn fold(&self, total: U, items: impl Iterator<Item = T>) -> ControlFlow<U, U> {
         let total =
-            items.try_fold(total.branch()?, |total, item| (self.op)(total, item).branch())?;
+            try_fold_unrolled(items, total.branch()?, |total, item| (self.op)(total, item).branch())?;
         ControlFlow::Continue(U::from_output(total))
     }
 }

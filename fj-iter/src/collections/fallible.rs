@@ -2,6 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use super::vec::append_while_some;
+use crate::plumbing::{Consumer, Place, RunOf};
 use crate::{FromParallelIterator, IntoParallelIterator, ParallelIterator};
 
 /// If several items are errors, any one of them may be returned.
@@ -12,8 +14,23 @@ impl<C: FromParallelIterator<T>, T: Send, E: Send> FromParallelIterator<Result<T
         let first_error = Mutex::new(None);
         let values =
             items.into_par_iter().map(|item| item.map_err(|e| record(&first_error, e)).ok());
-        let collection = values.while_some().collect();
+        let collection = Successes(values).collect();
         first_error.into_inner().unwrap_or_else(PoisonError::into_inner).map_or(Ok(collection), Err)
+    }
+}
+
+/// `while_some` for a collection that is thrown away after a `None`, and so can be built in place.
+struct Successes<I>(I);
+
+impl<I: ParallelIterator<Item = Option<T>>, T: Send> ParallelIterator for Successes<I> {
+    type Item = T;
+
+    fn drive<C: Consumer<T>>(self, consumer: &C, run: RunOf<C, T>, place: Place) -> RunOf<C, T> {
+        self.0.while_some().drive(consumer, run, place)
+    }
+
+    fn append_to(self, target: &mut Vec<T>) {
+        append_while_some(self.0, target);
     }
 }
 

@@ -1,12 +1,13 @@
 //! Searches, which stop the threads whose items can no longer matter.
 
+use std::ops::ControlFlow::{Break, Continue};
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::reduce;
 use crate::ParallelIterator;
 use crate::adaptors::rev::Backwards;
-use crate::plumbing::{Consumer, Pace, Place, Run, consume, drive_feed};
+use crate::plumbing::{Consumer, Pace, Place, Run, consume, drive_feed, try_fold_unrolled};
 
 /// Whichever hit of `probe` is found first.
 pub(crate) fn any<I: ParallelIterator, R: Send>(
@@ -68,9 +69,10 @@ where
     }
 
     #[inline(always)]
-    fn feed(&self, mut state: Searching<R>, mut items: impl Iterator<Item = T>) -> Searching<R> {
+    fn feed(&self, mut state: Searching<R>, items: impl Iterator<Item = T>) -> Searching<R> {
+        let probe = |(), item| (self.probe)(item).map_or(Continue(()), Break);
         if state.hit.is_none()
-            && let Some(hit) = items.find_map(&self.probe)
+            && let Break(hit) = try_fold_unrolled(items, (), probe)
         {
             state.hit = Some(hit);
             self.cutoff.fetch_min(if IN_ORDER { state.rank } else { 0 }, Relaxed);

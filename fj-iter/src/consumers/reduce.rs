@@ -3,9 +3,9 @@
 use std::mem::needs_drop;
 
 use super::pairwise::CAPACITY;
-use super::tree::{BoxedTree, Tree, merge};
+use super::tree::{Tree, merge};
 use crate::ParallelIterator;
-use crate::plumbing::{Consumer, Pace, Place, consume};
+use crate::plumbing::{Aside, Consumer, Pace, Place, block_len, consume};
 
 /// An associative operator over items `T`.
 pub(crate) trait Operator<T>: Sync {
@@ -55,17 +55,16 @@ pub(crate) trait Operator<T>: Sync {
 #[inline]
 pub(crate) fn by<I: ParallelIterator, O: Operator<I::Item>>(iter: I, op: O) -> Option<O::Value> {
     let reduce = Reduce(op);
-    match consume(iter, &reduce) {
-        Partial::Tree(mut tree)
-            if const { O::PADS } && reduce.uses_tree() && reduce.0.is_cheap() =>
-        {
-            tree.get().padded_total(|| lift_or_pad(&reduce.0)(None), &reduce.op())
-        }
-        Partial::Tree(mut tree) if const { O::IN_TREE } && reduce.uses_tree() => {
-            tree.get().total(&reduce.op())
-        }
-        partial => partial.folded(),
+    let mut partial = consume(iter, &reduce);
+    if const { O::IN_TREE }
+        && let Some(tree) = reduce.tree(&mut partial)
+    {
+        return match const { O::PADS } && reduce.0.is_cheap() {
+            true => tree.padded_total(|| lift_or_pad(&reduce.0)(None), &reduce.op()),
+            false => tree.total(&reduce.op()),
+        };
     }
+    partial.folded
 }
 
 /// Reduces `iter` by a user's closure.
@@ -105,26 +104,11 @@ impl<T: Send, F: Fn(T, T) -> T + Sync, const MAY_ROUND: bool> Operator<T>
 
 struct Reduce<O>(O);
 
-/// The reduction of some adjacent items. For a number it is two words, which stay in registers.
-enum Partial<V> {
-    Empty,
-    Folded(V),
-    Tree(BoxedTree<V>),
-}
-
-impl<V> Partial<V> {
-    #[inline(always)]
-    fn of(folded: Option<V>) -> Self {
-        folded.map_or(Self::Empty, Self::Folded)
-    }
-
-    #[inline(always)]
-    fn folded(self) -> Option<V> {
-        match self {
-            Self::Folded(total) => Some(total),
-            _ => None,
-        }
-    }
+/// The reduction of some adjacent items, in whichever field the operator uses. The optimiser drops
+/// the other, whereas it would go on testing an enum's tag for each item.
+struct Partial<V> {
+    folded: Option<V>,
+    tree: Aside<Tree<V>>,
 }
 
 impl<O> Reduce<O> {
@@ -150,11 +134,7 @@ impl<O> Reduce<O> {
     where
         O: Operator<T>,
     {
-        match state {
-            _ if !self.uses_tree() => None,
-            Partial::Tree(tree) => Some(tree.get()),
-            _ => unreachable!("the state was started as a tree"),
-        }
+        self.uses_tree().then(|| state.tree.get())
     }
 
     /// Takes in one position, with no loop: short loops are claimed an item at a time.
@@ -176,7 +156,7 @@ impl<O> Reduce<O> {
                 value => tree.push(value, &self.op()),
             }
         } else {
-            state = Partial::of(merge(state.folded(), value, &self.op()));
+            state.folded = merge(state.folded.take(), value, &self.op());
         }
         state
     }
@@ -194,16 +174,25 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     #[inline]
     fn start(&self, place: Place) -> Self::State {
         if const { O::IN_TREE } && self.uses_tree() {
-            Partial::Tree(BoxedTree::at(place.position))
+            Partial { folded: None, tree: Aside::new(Tree::at(place.position)) }
         } else {
-            // An integer sum starts at zero, which spares its loop a test.
-            Partial::of(if self.0.is_exact() { self.0.padding() } else { None })
+            let mut state = Partial { folded: None, tree: Aside::NONE };
+            self.resume(&mut state, place);
+            state
+        }
+    }
+
+    /// An integer sum always has a total, which spares its loop a test.
+    #[inline(always)]
+    fn resume(&self, state: &mut Self::State, _: Place) {
+        if self.0.is_exact() {
+            state.folded = state.folded.take().or_else(|| self.0.padding());
         }
     }
 
     #[inline(always)]
     fn feed(&self, mut state: Self::State, mut items: impl Iterator<Item = T>) -> Self::State {
-        let len = block_len(&items);
+        let len = block_len(&items).filter(|&len| len <= CAPACITY);
         if len == Some(1) {
             return self.feed_slot(state, items.next());
         }
@@ -217,7 +206,7 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
                 None => tree.push(self.0.fold(None, items), &self.op()),
             }
         } else {
-            state = Partial::of(self.0.fold(state.folded(), items));
+            state.folded = self.0.fold(state.folded.take(), items);
         }
         state
     }
@@ -228,7 +217,7 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
         mut state: Self::State,
         mut slots: impl Iterator<Item = Option<T>>,
     ) -> Self::State {
-        let len = block_len(&slots);
+        let len = block_len(&slots).filter(|&len| len <= CAPACITY);
         if len == Some(1) {
             return self.feed_slot(state, slots.next().flatten());
         }
@@ -250,7 +239,7 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
                 }
             }
         } else {
-            state = Partial::of(self.0.fold(state.folded(), slots.flatten()));
+            state.folded = self.0.fold(state.folded.take(), slots.flatten());
         }
         state
     }
@@ -265,9 +254,10 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
             && let (Some(tree), Some(next)) = (self.tree(&mut left), self.tree(&mut right))
         {
             tree.append(next, &self.op());
-            return left;
+        } else {
+            left.folded = merge(left.folded.take(), right.folded, &self.op());
         }
-        Partial::of(merge(left.folded(), right.folded(), &self.op()))
+        left
     }
 }
 
@@ -282,12 +272,4 @@ fn lift_or_pad<T, O: Operator<T>>(operator: &O) -> impl Fn(Option<T>) -> O::Valu
         Some(item) => operator.lift(item),
         None => operator.padding().expect("an operator that pads"),
     }
-}
-
-/// The length of `items`, if they may be a block of an indexed source. Anything else has no fixed
-/// positions, and counts as one.
-#[inline(always)]
-fn block_len(items: &impl Iterator) -> Option<usize> {
-    let (least, most) = items.size_hint();
-    most.filter(|&most| most == least && most <= CAPACITY)
 }

@@ -4,8 +4,6 @@
 //! then those pairs in pairs, and so on. Neither blocks nor thefts change its shape, so they do not
 //! change a rounded result either, and rounding errors grow only with its depth.
 
-use std::mem::ManuallyDrop;
-
 use super::pairwise::{Block, Leaves, MAX_PENDING, Pending};
 use crate::driver::vectorize;
 
@@ -19,34 +17,13 @@ pub(super) struct Tree<V> {
     pending: Pending<V>,
 }
 
-/// A tree on the heap, whose destructor passes on no reference to the box. That would keep the state
-/// around it, and so a loop's total, out of registers.
-pub(super) struct BoxedTree<V>(ManuallyDrop<Option<Box<Tree<V>>>>);
-
-impl<V> BoxedTree<V> {
-    #[inline(never)]
-    pub(super) fn at(position: usize) -> Self {
-        let subtrees = Subtrees { start: position, end: position, values: Vec::new() };
-        let tree = Box::new(Tree { subtrees, pending: Pending::new() });
-        Self(ManuallyDrop::new(Some(tree)))
-    }
-
-    #[inline(always)]
-    pub(super) fn get(&mut self) -> &mut Tree<V> {
-        self.0.as_mut().expect("present until dropped")
-    }
-}
-
-impl<V> Drop for BoxedTree<V> {
-    #[inline(always)]
-    fn drop(&mut self) {
-        #[inline(never)]
-        fn free<T>(_: T) {}
-        free(self.0.take());
-    }
-}
-
 impl<V> Tree<V> {
+    #[inline(never)]
+    pub(super) fn at(position: usize) -> Box<Self> {
+        let subtrees = Subtrees { start: position, end: position, values: Vec::new() };
+        Box::new(Self { subtrees, pending: Pending::new() })
+    }
+
     /// Adds one position.
     #[inline(never)]
     pub(super) fn push(&mut self, value: Option<V>, op: &impl Fn(V, V) -> V) {

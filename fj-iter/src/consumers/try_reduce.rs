@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
 use crate::ParallelIterator;
-use crate::plumbing::{Consumer, Pace, Place, consume};
+use crate::plumbing::{Consumer, Pace, Place, consume, try_fold_unrolled};
 use crate::traits::fallible::{Try, rejoin};
 
 pub(crate) fn with<I: ParallelIterator<Item: Try<Output = T>>, T>(
@@ -34,7 +34,7 @@ impl<R: Try + Send, F: Fn(R::Output, R::Output) -> R + Sync> Consumer<R> for Try
     fn feed(&self, total: Option<R>, mut items: impl Iterator<Item = R>) -> Option<R> {
         let total = match total.or_else(|| items.next())?.branch() {
             Continue(total) => {
-                items.try_fold(total, |sum, item| (self.op)(sum, item.branch()?).branch())
+                try_fold_unrolled(items, total, |sum, item| (self.op)(sum, item.branch()?).branch())
             }
             failure => failure,
         };

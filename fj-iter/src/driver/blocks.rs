@@ -9,7 +9,7 @@ use super::{BLOCKS_PER_THREAD, pieces, turns};
 use crate::plumbing::{Consumer, Feed, Place, RunOf, unnumbered};
 
 /// Entering a vector loop costs more than it saves on fewer items, so they are claimed one by one.
-const MIN_BLOCK: usize = 16;
+const MIN_BLOCK: usize = 4;
 
 /// An inner loop this short costs less than its frame would, and inside a long outer loop there is
 /// enough else to steal.
@@ -95,17 +95,31 @@ impl<'a, H, C> Loop<'a, H, C> {
         H: Holding<F>,
         C: Consumer<F::Item>,
     {
-        // Short loops have a function of their own, except where it would only slow the build.
-        let claim_all = if const { !cfg!(debug_assertions) } && self.block == 1 {
-            Self::claim_all::<true, F>
-        } else if const { C::PACE.vectorize && !cfg!(debug_assertions) } {
-            Self::claim_all_vectorized::<F>
-        } else {
-            Self::claim_all::<false, F>
-        };
-        share(work, self.block, self.consumer, run, |claims, run| claim_all(self, claims, run));
+        share(work, self.block, self.consumer, run, move |claims, run| {
+            // Short loops have a function of their own, except where it would only slow the build.
+            if const { !cfg!(debug_assertions) } && self.block == 1 {
+                self.claim_all_plainly::<true, F>(claims, run);
+            } else if const { C::PACE.vectorize && !cfg!(debug_assertions) } {
+                self.claim_all_vectorized::<F>(claims, run);
+            } else {
+                self.claim_all_plainly::<false, F>(claims, run);
+            }
+        });
     }
 
+    #[inline(never)]
+    fn claim_all_plainly<const SINGLY: bool, F: Feed>(
+        &self,
+        claims: Claims<'_, H::Work>,
+        run: &mut RunOf<C, F::Item>,
+    ) where
+        H: Holding<F>,
+        C: Consumer<F::Item>,
+    {
+        self.claim_all::<SINGLY, F>(claims, run);
+    }
+
+    #[inline(never)]
     fn claim_all_vectorized<F: Feed>(
         &self,
         claims: Claims<'_, H::Work>,
@@ -123,24 +137,21 @@ impl<'a, H, C> Loop<'a, H, C> {
     #[inline(always)]
     fn claim_all<const SINGLY: bool, F: Feed>(
         &self,
-        claims: Claims<'_, H::Work>,
+        mut claims: Claims<'_, H::Work>,
         run: &mut RunOf<C, F::Item>,
     ) where
         H: Holding<F>,
         C: Consumer<F::Item>,
     {
-        let (consumer, start, mut claims) = (self.consumer, claims.start(), Local(claims));
+        let (consumer, start) = (self.consumer, claims.start());
         let mut cursor = self.holding.cursor(start);
         let mut state = run.take_state(consumer, self.place.part(start, self.len));
         let mut own = F::State::default();
         while !consumer.is_done(&state)
-            && let Some(claim) = if SINGLY { claims.0.next_item() } else { claims.0.next_block() }
+            && let Some(claim) = if SINGLY { claims.next_item() } else { claims.next_block() }
         {
             state = consumer.feed(state, H::redeem(&mut cursor, claim).items(&mut own));
         }
         run.put_state(state);
     }
 }
-
-/// Moves an argument out of its caller's memory, so that its fields can stay in registers.
-struct Local<T>(T);

@@ -2,36 +2,42 @@
 //! work rather than once for each pipeline.
 #![allow(unsafe_code)]
 
-use fj_core::plumbing::{Claims, Divisible};
+use fj_core::plumbing::{Claims, Divisible, Runs};
 
-type Erased<'a> = Box<dyn Send + 'a>;
+type Erased<'a> = Option<Box<dyn Send + 'a>>;
 
-/// The scheduler's `divide`, for runs that may have no output.
+/// The scheduler's `divide_with_own_run`, where `own` has no output and other runs may have none.
 #[inline(always)]
-pub(super) fn divide<W: Divisible, O: Send>(
+pub(super) fn divide<'a, W: Divisible, O: Send + 'a>(
     work: W,
     block: usize,
+    mut own: impl FnMut(Claims<'_, W>),
     run: impl Fn(Claims<'_, W>) -> Option<Box<O>> + Sync,
     combine: impl Fn(O, O) -> O + Sync,
 ) -> Option<Box<O>> {
-    // SAFETY: the scheduler passes on only what the two closures below return, which are `Box<O>`.
+    // SAFETY: the scheduler passes on only what the closures below return, which are `Box<O>`.
     let restore =
-        |output: Box<dyn Send + '_>| unsafe { Box::from_raw(Box::into_raw(output).cast::<O>()) };
-    let output = divide_erased(work, block, &|claims| Some(run(claims)?), &|left, right| {
-        Box::new(combine(*restore(left), *restore(right)))
-    });
-    Some(restore(output?))
+        |output: Box<dyn Send + 'a>| unsafe { Box::from_raw(Box::into_raw(output).cast::<O>()) };
+    let mut own = move |claims: Claims<'_, W>| -> Erased<'a> {
+        own(claims);
+        None
+    };
+    let run = move |claims: Claims<'_, W>| -> Erased<'a> { Some(run(claims)?) };
+    let combine = move |left, right| -> Erased<'a> {
+        match (left, right) {
+            (Some(left), Some(right)) => Some(Box::new(combine(*restore(left), *restore(right)))),
+            (only, None) | (None, only) => only,
+        }
+    };
+    Some(restore(divide_erased(work, block, &mut own, &(run, combine))?))
 }
 
 #[inline(never)]
 fn divide_erased<'a, W: Divisible>(
     work: W,
     block: usize,
-    run: &(dyn Fn(Claims<'_, W>) -> Option<Erased<'a>> + Sync),
-    combine: &(dyn Fn(Erased<'a>, Erased<'a>) -> Erased<'a> + Sync),
-) -> Option<Erased<'a>> {
-    fj_core::plumbing::divide(work, block, run, |left, right| match (left, right) {
-        (Some(left), Some(right)) => Some(combine(left, right)),
-        (only, None) | (None, only) => only,
-    })
+    own: &mut dyn FnMut(Claims<'_, W>) -> Erased<'a>,
+    runs: &dyn Runs<W, Erased<'a>>,
+) -> Erased<'a> {
+    fj_core::plumbing::divide_with_own_run(work, block, own, runs)
 }

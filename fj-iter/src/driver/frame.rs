@@ -1,15 +1,14 @@
 //! Runs a loop as one frame of the scheduler, split only by theft.
 
-use std::cell::Cell;
 use std::mem;
 
 use fj_core::plumbing::{Claims, Divisible};
 
 use super::erased::divide;
-use super::home::Home;
 use crate::plumbing::{Consumer, Run, RunOf};
 
-/// Calls `work_on` once for the caller, who carries on with `run`, and once for each thief.
+/// Calls `work_on` once for the caller, who carries on with `run`, and once for each thief. In a pool
+/// that does not let the caller work, every thread is like a thief.
 ///
 /// The run stays where it is, and the thieves' outputs are boxed, because moving them about would
 /// be most of the cost of a short loop.
@@ -19,24 +18,19 @@ pub(super) fn share<W: Divisible, T, C: Consumer<T>>(
     block: usize,
     consumer: &C,
     run: &mut RunOf<C, T>,
-    work_on: impl Fn(Claims<'_, W>, &mut RunOf<C, T>) + Sync,
+    work_on: impl Fn(Claims<'_, W>, &mut RunOf<C, T>) + Sync + Copy,
 ) {
-    let callers = Home::new(Cell::new(Some(&mut *run)));
+    let own_run = &mut *run;
     let stolen = divide(
         work,
         block,
-        |claims| {
-            // Position alone is not enough: some pools do not let the caller work at all.
-            let home = if claims.start() == 0 { callers.get().and_then(Cell::take) } else { None };
-            if let Some(run) = home {
-                work_on(claims, run);
-                return None;
-            }
+        move |claims| work_on(claims, own_run),
+        move |claims| {
             let mut run = Run::new();
             work_on(claims, &mut run);
             close(consumer, &mut run)
         },
-        |left, right| consumer.combine(left, right),
+        move |left, right| consumer.combine(left, right),
     );
     if let Some(stolen) = stolen {
         append(consumer, run, *stolen);

@@ -1,6 +1,6 @@
 //! Sinks.
 
-use super::{Place, Run};
+use super::{Place, Run, unnumbered};
 use crate::ParallelIterator;
 
 /// The end of a pipeline, shared by all its threads. Each thread starts a state, feeds it adjacent
@@ -115,10 +115,7 @@ impl Pace {
 /// Runs `iter` into `consumer`.
 #[inline]
 pub fn consume<I: ParallelIterator, C: Consumer<I::Item>>(iter: I, consumer: &C) -> C::Output {
-    match iter.drive(consumer, Run::new(), Place::ROOT) {
-        Run { done: None, open: Some(only) } => consumer.finish(only),
-        run => run.into_output(consumer),
-    }
+    iter.drive(consumer, Run::new(), Place::ROOT).into_output(consumer)
 }
 
 /// Feeds all of `items`, which may never end, and looks between blocks whether to stop.
@@ -135,11 +132,4 @@ pub(crate) fn feed_until_done<T, C: Consumer<T>>(
             return state;
         }
     }
-}
-
-/// Hides the length of items that have no fixed positions in the loop, so that a reduction folds
-/// them rather than fitting each into its tree.
-#[inline(always)]
-pub(crate) fn unnumbered<I: Iterator>(items: I) -> impl Iterator<Item = I::Item> {
-    items.filter(|_| true)
 }

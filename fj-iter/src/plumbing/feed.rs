@@ -99,7 +99,7 @@ impl<S: IndexedSource> ParallelIterator for S {
     type Item = S::Item;
     const INDEXED: bool = true;
 
-    #[inline]
+    #[inline(always)]
     fn drive<C: Consumer<S::Item>>(
         mut self,
         consumer: &C,

@@ -13,6 +13,8 @@
 //! outputs are combined in order. A [`Run`] carries the caller's state from one source to the next,
 //! so a loop that nobody steals from has a single state.
 
+mod aside;
+mod block;
 mod consumer;
 mod feed;
 mod fuse;
@@ -23,7 +25,9 @@ mod stage;
 
 pub use crate::driver::{Splittable, drive_feed, drive_split};
 pub use consumer::{Consumer, Pace, consume};
-pub(crate) use consumer::{feed_until_done, unnumbered};
+pub(crate) use aside::Aside;
+pub(crate) use block::{at_most, block_len, try_fold_unrolled, unnumbered};
+pub(crate) use consumer::feed_until_done;
 pub(crate) use feed::no_feed;
 pub use feed::{Feed, Grain, IndexedSource, Items};
 pub(crate) use fuse::Fuse;
@@ -31,4 +35,4 @@ pub use place::Place;
 pub use producer::Producer;
 pub(crate) use run::merge;
 pub use run::{Run, RunOf};
-pub(crate) use stage::{Stage, drive_through};
+pub(crate) use stage::{Stage, Through, drive_through};

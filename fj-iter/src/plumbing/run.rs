@@ -88,11 +88,20 @@ impl<S, O> Run<S, O> {
     }
 
     /// The output of everything seen, which may be nothing.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn into_output<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> O {
+        match self {
+            Self { done: None, open: Some(only) } => consumer.finish(only),
+            run => run.close_or_start(consumer).expect("a state was started"),
+        }
+    }
+
+    /// The `Option` is a place of its own, which lets the usual output stay in registers.
+    #[inline(never)]
+    fn close_or_start<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> Option<O> {
         match self.close(consumer) {
-            Some(output) => output,
-            None => consumer.finish(consumer.start(Place::ROOT)),
+            None => Some(consumer.finish(consumer.start(Place::ROOT))),
+            output => output,
         }
     }
 }

@@ -47,7 +47,7 @@ pub trait Stage<T>: Sync {
 }
 
 /// Drives `base` through `stage` into `next`.
-#[inline]
+#[inline(always)]
 pub(crate) fn drive_through<I: ParallelIterator, S: Stage<I::Item>, C: Consumer<S::Out>>(
     base: I,
     stage: &S,
@@ -68,9 +68,10 @@ fn with_default<Own: Default, S>(state: S) -> (Own, S) {
     (Own::default(), state)
 }
 
-struct Through<'a, S, C> {
-    stage: &'a S,
-    next: &'a C,
+/// The consumer that `stage` makes of `next`.
+pub(crate) struct Through<'a, S, C> {
+    pub(crate) stage: &'a S,
+    pub(crate) next: &'a C,
 }
 
 impl<T, S: Stage<T>, C: Consumer<S::Out>> Consumer<T> for Through<'_, S, C> {

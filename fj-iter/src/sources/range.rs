@@ -44,7 +44,26 @@ impl<T: Countable> ParallelIterator for Iter<T> {
     const INDEXED: bool = true;
 
     #[inline(always)]
-    fn drive<C: Consumer<T>>(
+    fn drive<C: Consumer<T>>(self, consumer: &C, run: RunOf<C, T>, place: Place) -> RunOf<C, T> {
+        match self.span() {
+            Some(len) => drive_feed(Steps { first: self.first, len }, consumer, run, place),
+            None => self.drive_in_legs(consumer, run, place),
+        }
+    }
+
+    fn feed(&mut self) -> impl Feed<Item = T> {
+        Steps { first: self.first, len: self.len() }
+    }
+
+    #[inline]
+    fn span(&self) -> Option<usize> {
+        self.steps.map_or(Some(0), |steps| usize::try_from(steps).ok()?.checked_add(1))
+    }
+}
+
+impl<T: Countable> Iter<T> {
+    #[cold]
+    fn drive_in_legs<C: Consumer<T>>(
         mut self,
         consumer: &C,
         mut run: RunOf<C, T>,
@@ -61,15 +80,6 @@ impl<T: Countable> ParallelIterator for Iter<T> {
             let steps = self.steps.map(|steps| steps - LEG as u128);
             (self, place) = (Self { first: self.first.forward(LEG), steps }, place.after(LEG));
         }
-    }
-
-    fn feed(&mut self) -> impl Feed<Item = T> {
-        Steps { first: self.first, len: self.len() }
-    }
-
-    #[inline]
-    fn span(&self) -> Option<usize> {
-        self.steps.map_or(Some(0), |steps| usize::try_from(steps).ok()?.checked_add(1))
     }
 }
 

@@ -288,7 +288,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(&Self::Item) -> bool + Sync + Send,
     {
-        Staged::sifting(self, take_while::SkipWhile::new(skip))
+        Staged::new(self, take_while::SkipWhile::new(skip))
     }
 
     /// Folds each thread's stretch of adjacent items, and yields the totals in order. There is one

@@ -15,10 +15,12 @@ type Bytes = [MaybeUninit<u8>];
 
 /// Moves the items of all `pieces` to the end of `target`, and leaves the pieces empty.
 pub(crate) fn concatenate<T: Send>(target: &mut Vec<T>, pieces: &mut [Vec<T>]) {
-    if let Some(first) = pieces.first_mut().filter(|first| !first.is_empty())
+    // Growing a first piece would copy it serially.
+    if let [only] = pieces
+        && !only.is_empty()
         && target.capacity() == 0
     {
-        mem::swap(target, first);
+        return mem::swap(target, only);
     }
     let added = pieces.iter().try_fold(0_usize, |sum, piece| sum.checked_add(piece.len()));
     let added = added.expect("capacity overflow");

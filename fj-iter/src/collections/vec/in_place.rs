@@ -13,13 +13,24 @@ use std::ptr;
 use fj_core::plumbing::advise_huge_pages;
 
 use super::fan::Fan;
-use crate::plumbing::{Consumer, Feed, Grain, Items, Pace, Place, Run, drive_feed};
+use crate::adaptors::{map::Unchanged, take_while::UntilNone};
+use crate::plumbing::{Consumer, Feed, Grain, Items, Pace, Place, Run, Through, at_most, drive_feed};
 
 pub(super) fn append<T: Send>(feed: impl Feed<Item = T>, target: &mut Vec<T>) {
     let len = feed.size();
     let slots = Slots::reserve(target, len);
     let written = fill(feed, len, &slots);
     slots.commit(written);
+}
+
+/// Stops at a `None`, and then leaves `target` as it was.
+pub(super) fn append_if_all_some<T: Send>(feed: impl Feed<Item = Option<T>>, target: &mut Vec<T>) {
+    let len = feed.size();
+    let (slots, stage) = (Slots::reserve(target, len), UntilNone::new(Unchanged));
+    let written = fill(feed, len, &Through { stage: &stage, next: &slots });
+    if !stage.has_ended() {
+        slots.commit(written);
+    }
 }
 
 pub(super) fn append_pairs<L: Send, R: Send>(
@@ -151,7 +162,7 @@ impl<F: Feed> Feed for Exact<F> {
 
     #[inline]
     fn items(self, state: &mut F::State) -> impl Items<Item = F::Item> {
-        self.feed.items(state).take(self.len)
+        at_most(self.len, self.feed.items(state))
     }
 
     #[inline(always)]

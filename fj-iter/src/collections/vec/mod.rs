@@ -1,4 +1,4 @@
-//! Collecting into a `Vec`: in place if the length is known, else in a piece for each thread.
+//! Collecting into a `Vec`: in place if the length is known, else in pieces that are then joined.
 
 mod concatenate;
 mod fan;
@@ -9,7 +9,7 @@ pub(crate) use concatenate::concatenate;
 pub(crate) use pieces::Pieces;
 
 use self::fan::Fan;
-use crate::plumbing::{Place, Run, consume};
+use crate::plumbing::consume;
 use crate::{FromParallelIterator, IntoParallelIterator, ParallelExtend, ParallelIterator};
 
 /// Moves the items of `iter` to the end of `target`. After a panic, `target` is as it was.
@@ -17,12 +17,20 @@ pub(crate) fn append<I: ParallelIterator>(mut iter: I, target: &mut Vec<I::Item>
     if const { I::INDEXED } {
         in_place::append(iter.feed(), target);
     } else {
-        match iter.drive(&Pieces, Run::new(), Place::ROOT) {
-            Run { done: None, open: Some(only) } => {
-                concatenate(target, &mut [pieces::trimmed(only)])
-            }
-            run => concatenate(target, &mut run.into_output(&Pieces)),
-        }
+        concatenate(target, &mut consume(iter, &Pieces));
+    }
+}
+
+/// Moves the values of `iter` to the end of `target`. After a `None`, it may leave out any of them.
+pub(crate) fn append_while_some<I: ParallelIterator<Item = Option<T>>, T: Send>(
+    mut iter: I,
+    target: &mut Vec<T>,
+) {
+    // An early failure must end even a loop whose result could never have been allocated.
+    if const { I::INDEXED } && iter.span().is_some_and(|len| target.try_reserve(len).is_ok()) {
+        in_place::append_if_all_some(iter.feed(), target);
+    } else {
+        append(iter.while_some(), target);
     }
 }
 

@@ -1,11 +1,11 @@
-//! Gathers an unknown number of items in a `Vec` for each thread.
+//! Gathers an unknown number of items, in vectors that never have to move once they are large.
 #![allow(unsafe_code)]
 
-use std::mem::{MaybeUninit, needs_drop};
+use std::mem::{self, MaybeUninit, needs_drop};
 
 use fj_core::plumbing::advise_huge_pages;
 
-use crate::plumbing::{Consumer, Pace, Place};
+use crate::plumbing::{Aside, Consumer, Pace, Place, at_most, block_len};
 
 /// Storing a larger item that is then discarded costs more than a mispredicted branch.
 const MAX_BRANCHLESS_SIZE: usize = 32;
@@ -13,41 +13,59 @@ const MAX_BRANCHLESS_SIZE: usize = 32;
 /// A first capacity that saves a short loop several reallocations, and wastes little.
 const FIRST_BYTES: usize = 256;
 
-/// From here on, page faults cost more than the items do.
-const LARGE_BYTES: usize = 8 << 20;
+/// Up to this size a piece grows, which spares a small result the final copy.
+const GROWING_BYTES: usize = 128 << 10;
 
-/// A large piece is copied each time it grows, so it grows seldom.
-const LARGE_GROWTH: usize = 4;
+/// Further pieces double up to this size. Allocators reuse blocks that small without page faults.
+const REUSED_BYTES: usize = 1 << 20;
+
+/// Once a thread has gathered this much, the allocator has nothing to reuse. Each further piece is
+/// then as large as all before it, so as to get huge pages.
+const FRESH_BYTES: usize = 8 << 20;
 
 /// A consumer whose output is the items in order, in vectors that are not empty.
 pub(crate) struct Pieces;
 
+/// One thread's items.
+pub(crate) struct Pile<T> {
+    full: Vec<Vec<T>>,
+    last: Vec<T>,
+}
+
 impl<T: Send> Consumer<T> for Pieces {
-    type State = Vec<T>;
+    /// Boxed, because a state is moved about for each inner loop.
+    type State = Aside<Pile<T>>;
     type Output = Vec<Vec<T>>;
     // Stores to an address that depends on the last item do not vectorise.
     const PACE: Pace = Pace { vectorize: false, ..Pace::DEFAULT };
 
-    fn start(&self, _: Place) -> Vec<T> {
-        Vec::new()
+    fn start(&self, _: Place) -> Self::State {
+        Aside::new(Box::new(Pile { full: Vec::new(), last: Vec::new() }))
     }
 
     #[inline(always)]
-    fn feed(&self, piece: Vec<T>, items: impl Iterator<Item = T>) -> Vec<T> {
-        items.fold(piece, push)
+    fn feed(&self, mut state: Self::State, items: impl Iterator<Item = T>) -> Self::State {
+        state.get().extend(items);
+        state
     }
 
     #[inline(always)]
-    fn feed_sparse(&self, piece: Vec<T>, slots: impl Iterator<Item = Option<T>>) -> Vec<T> {
-        if const { size_of::<T>() <= MAX_BRANCHLESS_SIZE && !needs_drop::<T>() } {
-            slots.fold(piece, push_if_some)
-        } else {
-            self.feed(piece, slots.flatten())
+    fn feed_sparse(&self, mut state: Self::State, slots: impl Iterator<Item = Option<T>>) -> Self::State {
+        match block_len(&slots) {
+            Some(len) if const { size_of::<T>() <= MAX_BRANCHLESS_SIZE && !needs_drop::<T>() } => {
+                state.get().extend_branchlessly(slots, len);
+            }
+            _ => state.get().extend(slots.flatten()),
         }
+        state
     }
 
-    fn finish(&self, piece: Vec<T>) -> Vec<Vec<T>> {
-        if piece.is_empty() { Vec::new() } else { vec![trimmed(piece)] }
+    fn finish(&self, mut state: Self::State) -> Vec<Vec<T>> {
+        let Pile { full, last } = state.get();
+        if !last.is_empty() {
+            full.push(mem::take(last));
+        }
+        mem::take(full)
     }
 
     fn combine(&self, mut left: Vec<Vec<T>>, mut right: Vec<Vec<T>>) -> Vec<Vec<T>> {
@@ -56,50 +74,53 @@ impl<T: Send> Consumer<T> for Pieces {
     }
 }
 
-#[inline(always)]
-fn push<T>(piece: Vec<T>, item: T) -> Vec<T> {
-    push_if_some(piece, Some(item))
-}
+impl<T> Pile<T> {
+    #[inline(always)]
+    fn extend(&mut self, items: impl Iterator<Item = T>) {
+        items.for_each(|item| {
+            self.reserve(1);
+            self.last.push(item);
+        });
+    }
 
-/// Stores to the next slot either way, so that there is no branch on `slot` to mispredict.
-#[inline(always)]
-fn push_if_some<T>(mut piece: Vec<T>, slot: Option<T>) -> Vec<T> {
-    if piece.len() == piece.capacity() {
-        piece = grown(piece);
+    /// Takes in up to `len` slots. It stores each one, so that there is no branch to mispredict.
+    #[inline(always)]
+    fn extend_branchlessly(&mut self, slots: impl Iterator<Item = Option<T>>, len: usize) {
+        self.reserve(len);
+        let start = self.last.as_mut_ptr().cast::<MaybeUninit<T>>();
+        let filled = at_most(len, slots).fold(self.last.len(), |filled, slot| {
+            let added = usize::from(slot.is_some());
+            let item = slot.map_or(MaybeUninit::uninit(), MaybeUninit::new);
+            // SAFETY: there is room for `len` more items, and this is called at most that often.
+            unsafe { start.add(filled).write(item) };
+            filled + added
+        });
+        // SAFETY: the count has passed only slots that hold an item.
+        unsafe { self.last.set_len(filled) };
     }
-    let (len, added) = (piece.len(), usize::from(slot.is_some()));
-    let item = slot.map_or(MaybeUninit::uninit(), MaybeUninit::new);
-    // SAFETY: there is room for one more item, and the length takes it in only if it was written.
-    unsafe {
-        piece.as_mut_ptr().add(len).cast::<MaybeUninit<T>>().write(item);
-        piece.set_len(len + added);
-    }
-    piece
-}
 
-/// Takes and returns the vector by value, so that the hot loop can keep it in registers.
-#[cold]
-#[inline(never)]
-fn grown<T>(mut piece: Vec<T>) -> Vec<T> {
-    if size_of_val(&*piece) < LARGE_BYTES {
-        piece.reserve((FIRST_BYTES / size_of::<T>().max(1)).max(1));
-        return piece;
+    /// Makes room for `len` more items in the last piece.
+    #[inline(always)]
+    fn reserve(&mut self, len: usize) {
+        if self.last.capacity() - self.last.len() < len {
+            self.grow(len);
+        }
     }
-    // A fresh buffer can have huge pages throughout. What stays untouched of it costs nothing.
-    let mut larger = Vec::new();
-    if larger.try_reserve_exact(piece.len().saturating_mul(LARGE_GROWTH)).is_err() {
-        piece.reserve(1);
-        return piece;
-    }
-    advise_huge_pages(larger.spare_capacity_mut());
-    larger.append(&mut piece);
-    larger
-}
 
-/// Gives back the room that a large piece took beyond what doubling would have.
-pub(super) fn trimmed<T>(mut piece: Vec<T>) -> Vec<T> {
-    if size_of_val(&*piece) >= LARGE_BYTES {
-        piece.shrink_to(2 * piece.len());
+    #[cold]
+    #[inline(never)]
+    fn grow(&mut self, len: usize) {
+        let items = |bytes: usize| len.max(bytes / size_of::<T>().max(1));
+        let last_bytes = size_of_val(&*self.last);
+        if last_bytes < GROWING_BYTES {
+            return self.last.reserve(items(FIRST_BYTES));
+        }
+        self.full.push(mem::take(&mut self.last));
+        let bytes = match self.full.iter().map(|piece| size_of_val(&**piece)).sum() {
+            gathered @ FRESH_BYTES.. => gathered,
+            _ => REUSED_BYTES.min(2 * last_bytes),
+        };
+        self.last.reserve_exact(items(bytes));
+        advise_huge_pages(self.last.spare_capacity_mut());
     }
-    piece
 }

@@ -52,12 +52,17 @@ pub(crate) fn drive_in_batches<I: ExactSizeIterator + Send, C: Consumer<I::Item>
     let block = block_len(len, C::PACE.max_block);
     let place = place.coarse_if(block > 1);
     let place_of = |turn| place.part(turn as usize * block, len);
-    let pull = |items: &mut I, batch: &mut Vec<I::Item>| {
-        batch.extend(items.take(block));
-        (!batch.is_empty()).then_some(())
-    };
+    let pull = |items: &mut I, batch: &mut Vec<I::Item>| refill(batch, items, block);
     let feed = |(), batch: &mut Vec<I::Item>, state| consumer.feed(state, batch.drain(..));
     take_turns(Source::new(items, block), width().min(len), consumer, run, place_of, pull, feed)
+}
+
+/// Out of line, the compiler knows that the arguments do not alias, and keeps both in registers.
+#[inline(never)]
+fn refill<I: ExactSizeIterator>(batch: &mut Vec<I::Item>, items: &mut I, most: usize) -> Option<()> {
+    let count = most.min(items.len());
+    batch.extend((0..count).map(|_| items.next().expect("std's collections know their lengths")));
+    (count > 0).then_some(())
 }
 
 /// On up to `threads` threads, has `feed` take in each piece that `pull` gets from the source.

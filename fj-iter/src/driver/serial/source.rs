@@ -6,7 +6,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// What a turn costs when the lock, the source and the outputs move between cores.
@@ -52,7 +52,7 @@ impl<I> Source<I> {
     /// The next turn and its piece. Once `pull` has failed or panicked, it is not called again.
     #[inline]
     pub(super) fn take<P>(&self, pull: impl FnOnce(&mut I) -> Option<P>) -> Option<(u64, P)> {
-        let (items, turn) = &mut *self.front.lock().ok()?;
+        let (items, turn) = &mut *self.front.try_lock().ok().or_else(|| self.await_turn())?;
         if self.has_ended.load(Relaxed) {
             return None;
         }
@@ -63,6 +63,18 @@ impl<I> Source<I> {
         *turn += 1;
         self.progress.store(*turn as usize, Relaxed);
         Some((*turn - 1, piece))
+    }
+
+    /// A turn usually ends sooner than a sleeper could be woken, so this spins for about two.
+    #[cold]
+    fn await_turn(&self) -> Option<MutexGuard<'_, (I, u64)>> {
+        let since = Instant::now();
+        while since.elapsed().as_nanos() < 2 * self.cheap_turn_nanos as u128 {
+            if let Ok(front) = self.front.try_lock() {
+                return Some(front);
+            }
+        }
+        self.front.lock().ok()
     }
 
     /// Returns once the other threads no longer get through the source cheaply without this one.
