@@ -189,7 +189,9 @@ impl<'a, W: Divisible, R: Send> Shared<'a, W, R> {
     #[cold]
     fn run_from_outside(&self, work: W, len: usize, own: &mut dyn FnMut(Claims<'_, W>) -> R) -> R {
         with_global(|pool| match pool.admits_this_thread() {
-            true => Presence::enter(pool, Admission::Anyhow, |at| self.run_on(&at.lane, work, 0..len, own)),
+            true => Presence::enter(pool, Admission::Anyhow, |at| {
+                self.run_on(&at.lane, work, 0..len, own)
+            }),
             false => enter_global(|| self.run_here(work, 0, len)),
         })
     }

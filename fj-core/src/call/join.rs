@@ -63,7 +63,8 @@ fn join_on<RA, RB: Send>(
     a: impl FnOnce() -> RA,
     b: impl FnOnce() -> RB + Send,
 ) -> (RA, RB) {
-    let second = Stacked::new(lane, Second(UnsafeCell::new(Stage { closure: ManuallyDrop::new(b) })));
+    let second =
+        Stacked::new(lane, Second(UnsafeCell::new(Stage { closure: ManuallyDrop::new(b) })));
     // SAFETY: nothing unwinds before the pop, and `a` pops all that it pushes. After the pop the
     // stage is ours again, and holds the outcome exactly if it was stolen.
     unsafe {

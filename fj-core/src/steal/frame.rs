@@ -104,7 +104,10 @@ impl<'lane, F: Frame> Stacked<'lane, F> {
 
     /// Runs `work` with the frame pushed. Returns its outcome, and whether the frame was robbed.
     #[inline(always)]
-    pub(crate) fn offered_during<T>(&self, work: impl FnOnce() -> T) -> (std::thread::Result<T>, bool) {
+    pub(crate) fn offered_during<T>(
+        &self,
+        work: impl FnOnce() -> T,
+    ) -> (std::thread::Result<T>, bool) {
         assert!(self.depth == self.lane.depth());
         // SAFETY: nothing unwinds between the two calls, and `work` pops all that it pushes.
         unsafe {

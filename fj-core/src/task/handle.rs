@@ -56,7 +56,11 @@ impl<T> Task<T> {
     #[track_caller]
     pub fn join(mut self) -> T {
         match self.run_if_newest_fork() {
-            Some(result) => result,
+            Some(result) => {
+                // A fork's spent handle owns nothing.
+                std::mem::forget(self);
+                result
+            }
             None => self.join_slowly(),
         }
     }
@@ -84,7 +88,7 @@ impl<T> Task<T> {
     }
 
     /// The usual end of a fork: nobody stole it, and it is still on top of this thread's queue.
-    #[inline]
+    #[inline(always)]
     fn run_if_newest_fork(&mut self) -> Option<T> {
         let entry = launch::unqueue_fork(&self.outcome().0)?;
         // The entry may be dropped unrun, since this thread goes on to run the task.

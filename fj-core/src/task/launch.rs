@@ -97,12 +97,20 @@ fn queue_detached<F>(
 /// Starts `work` as a part of what this thread is doing.
 #[inline]
 pub(super) fn fork<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-    let (outcome, entry) = Outcome::new(Kind::Fork, Some(fork_origin()), work);
-    queue_fork(entry);
-    Task::new(outcome, None)
+    Presence::with(|presence| {
+        let origin = fork_origin();
+        let own_lane = presence.filter(|_| !origin.is_serial());
+        let (outcome, entry) = Outcome::new(Kind::Fork, Some(origin), work);
+        match own_lane {
+            Some(presence) => presence.push_fork(entry),
+            None => queue_fork_elsewhere(entry),
+        }
+        Task::new(outcome, None)
+    })
 }
 
 /// The context for a new fork.
+#[inline(always)]
 pub(super) fn fork_origin() -> Arc<Context> {
     Presence::with(|presence| match presence {
         Some(presence) => presence.with_fork_context(Arc::clone),
@@ -128,6 +136,7 @@ pub(super) fn queue_fork(task: TaskRef) {
 }
 
 /// Takes `task` back if it is this thread's newest fork, and was made in the current context.
+#[inline(always)]
 pub(super) fn unqueue_fork(task: &TaskRef) -> Option<TaskRef> {
     Presence::with(|presence| {
         let (presence, origin) = (presence?, task.origin()?);
@@ -136,9 +145,14 @@ pub(super) fn unqueue_fork(task: &TaskRef) -> Option<TaskRef> {
         if newest == *task {
             return Some(newest);
         }
-        presence.push_fork(newest);
+        put_back(presence, newest);
         None
     })
+}
+
+#[cold]
+fn put_back(presence: &Presence<'_>, fork: TaskRef) {
+    presence.push_fork(fork);
 }
 
 #[cold]

@@ -37,7 +37,7 @@ pub(crate) struct Presence<'pool> {
     fork_context: RefCell<Option<ForkContext>>,
 }
 
-/// The last context that was made for forks, after the one that it was made from.
+/// The context in which this thread last forked, and the one that those forks got.
 type ForkContext = (Option<Arc<Context>>, Arc<Context>);
 
 impl<'pool> Presence<'pool> {
@@ -138,7 +138,7 @@ impl<'pool> Presence<'pool> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn push_fork(&self, fork: TaskRef) {
         self.lane.forks().push(fork);
         self.announce_task();
@@ -159,22 +159,26 @@ impl<'pool> Presence<'pool> {
 
     /// Reads the current context, or a copy of it that names this pool. Only this thread makes
     /// forks with the copy, so its count is rarely contended.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn with_fork_context<T>(&self, reader: impl FnOnce(&Arc<Context>) -> T) -> T {
-        Context::with(|current| {
-            if let Some(current) = current.filter(|it| it.pool.as_ptr() == Arc::as_ptr(self.pool)) {
-                return reader(current);
+        let current = Context::with(|current| current.map(Arc::as_ptr));
+        loop {
+            if let Some((source, context)) = &*self.fork_context.borrow()
+                && source.as_ref().map(Arc::as_ptr) == current
+            {
+                return reader(context);
             }
-            let mut cached = self.fork_context.borrow_mut();
-            cached.take_if(|(source, _)| {
-                source.as_ref().map(Arc::as_ptr) != current.map(Arc::as_ptr)
-            });
-            let (_, copy) = cached.get_or_insert_with(|| {
-                let copy = Context::new(current.map(Arc::as_ref), Arc::downgrade(self.pool));
-                (current.cloned(), Arc::new(copy))
-            });
-            reader(copy)
-        })
+            self.renew_fork_context();
+        }
+    }
+
+    #[cold]
+    fn renew_fork_context(&self) {
+        let source = Context::with(|current| current.cloned());
+        let context = source.clone().filter(|it| it.pool.as_ptr() == Arc::as_ptr(self.pool));
+        let copy = || Arc::new(Context::new(source.as_deref(), Arc::downgrade(self.pool)));
+        let context = context.unwrap_or_else(copy);
+        self.fork_context.replace(Some((source, context)));
     }
 }
 

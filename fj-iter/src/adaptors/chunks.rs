@@ -177,7 +177,8 @@ impl<F: Feed, G: Gather<F::Item>> Iterator for ChunkItems<'_, '_, F, G> {
     /// Only the last chunk may be short, so the others need no test.
     #[inline]
     fn fold<T, OP: FnMut(T, G::Out) -> T>(self, mut total: T, mut op: OP) -> T {
-        let Self { chunks: ChunkFeed { mut base, len, chunk_len, gather }, state: (own, cache) } = self;
+        let Self { chunks: ChunkFeed { mut base, len, chunk_len, gather }, state: (own, cache) } =
+            self;
         for _ in 1..len {
             total = op(total, gather.gather(base.cut_front(chunk_len), own, cache));
         }

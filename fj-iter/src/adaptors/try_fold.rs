@@ -61,8 +61,9 @@ where
 
     #[inline(always)]
     fn fold(&self, total: U, items: impl Iterator<Item = T>) -> ControlFlow<U, U> {
-        let total =
-            try_fold_unrolled(items, total.branch()?, |total, item| (self.op)(total, item).branch())?;
+        let total = try_fold_unrolled(items, total.branch()?, |total, item| {
+            (self.op)(total, item).branch()
+        })?;
         ControlFlow::Continue(U::from_output(total))
     }
 }

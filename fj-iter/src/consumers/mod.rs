@@ -4,6 +4,7 @@ pub(crate) mod by_key;
 pub(crate) mod count;
 pub(crate) mod find;
 pub(crate) mod for_each;
+mod groups;
 pub(crate) mod ordered;
 mod pairwise;
 pub(crate) mod reduce;

@@ -5,18 +5,24 @@ use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::slice;
 
+use super::sum::is_integer;
+
 /// The longest block. Its top levels, which are too narrow for vectors, cost little, and it stays in
 /// the first-level cache.
 pub(super) const CAPACITY: usize = 1024;
 
-/// Enough to batch the work of a short loop, in an allocation that is small enough to be cheap.
-pub(super) const MAX_PENDING: usize = 64;
+/// Enough floats to fill several of the widest vectors, in an allocation that is still cheap.
+pub(super) const GROUP: usize = 64;
+
+/// What is left of a group: about one vector.
+pub(super) type Lanes<V> = [V; 8];
 
 /// Room for one block.
-pub(super) type Block<V> = Buffer<V, [V; CAPACITY]>;
+pub(super) type Block<V> = Buffer<V, Aligned<[V; CAPACITY]>>;
 
-/// Room for [`MAX_PENDING`] floats, which takes no more for a large `V`.
-pub(super) type Pending<V> = Buffer<V, [f64; MAX_PENDING]>;
+/// Keeps vectors from straddling cache lines.
+#[repr(align(64))]
+pub(super) struct Aligned<T>(T);
 
 /// Values that wait to be reduced, in the memory of a `Room`. Those that never are, are forgotten.
 pub(super) struct Buffer<V, Room> {
@@ -81,40 +87,69 @@ impl<V, Room> Buffer<V, Room> {
 /// Values taken from a [`Buffer`]. Each is initialised, and nothing else owns it.
 pub(super) struct Leaves<'a, V>(&'a mut [MaybeUninit<V>]);
 
+impl<V> Iterator for Leaves<'_, V> {
+    type Item = V;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<V> {
+        // SAFETY: the value is initialised, and no longer among the leaves.
+        self.0.split_off_first_mut().map(|value| unsafe { value.assume_init_read() })
+    }
+}
+
 impl<V> Leaves<'_, V> {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.0.len()
     }
 
+    /// Removes the first `count` values.
+    #[inline(always)]
+    pub(super) fn split_front(&mut self, count: usize) -> Self {
+        Self(self.0.split_off_mut(..count).expect("no more than is left"))
+    }
+
+    /// Removes the first [`GROUP`] values, and folds their back half onto the front until few are left.
+    #[inline(always)]
+    pub(super) fn fold_group(&mut self, op: &impl Fn(V, V) -> V) -> Lanes<V> {
+        let group = self.split_front(GROUP).0;
+        // SAFETY: the group is initialised and not read again, and each step fills the next.
+        unsafe {
+            let lanes = halve::<V, 8>(&halve::<V, 16>(&halve::<V, 32>(group, op), op), op);
+            (&raw const lanes).cast::<Lanes<V>>().read()
+        }
+    }
+
     /// Removes the first `size` values, a power of two, and reduces them as a balanced tree.
     #[inline(always)]
-    pub(super) fn reduce_front(&mut self, size: usize, op: impl Fn(V, V) -> V) -> V {
+    pub(super) fn reduce_front(&mut self, size: usize, op: &impl Fn(V, V) -> V) -> V {
         assert!(size.is_power_of_two());
-        let mut level = self.0.split_off_mut(..size).expect("no more than is left");
+        let mut level = self.split_front(size).0;
         let mut spare = &mut uninit::<V, { CAPACITY / 8 }>()[..];
+        // Given a whole tree of a fixed size, the compiler regroups what it knows to be associative.
+        if is_integer::<V>() && level.len() >= 64 {
+            let above = &mut spare[..level.len() / 64];
+            for (slot, group) in above.iter_mut().zip(level.as_chunks::<64>().0) {
+                // SAFETY: `level` is initialised and not read again, and each step fills the next.
+                [*slot] = unsafe { eighth::<V, 4, 2, 1>(&eighth::<V, 32, 16, 8>(group, op), op) };
+            }
+            (level, spare) = (above, level);
+        }
         // Only steps of a fixed size are vectorised well.
-        while level.len() >= 64 {
+        while const { size_of::<V>() < size_of::<Lanes<f32>>() } && level.len() >= 64 {
             let above = &mut spare[..level.len() / 8];
             for (eight, group) in
                 above.as_chunks_mut::<8>().0.iter_mut().zip(level.as_chunks::<64>().0)
             {
-                let (mut half, mut quarter) = (uninit::<V, 32>(), uninit::<V, 16>());
-                // SAFETY: `level` is initialised and not read again, and each step fills the next.
-                unsafe {
-                    pair_up(group, &mut half, &op);
-                    pair_up(&half, &mut quarter, &op);
-                    let mut result = uninit::<V, 8>();
-                    pair_up(&quarter, &mut result, &op);
-                    *eight = result;
-                }
+                // SAFETY: `level` is initialised and not read again.
+                *eight = unsafe { eighth::<V, 32, 16, 8>(group, op) };
             }
             (level, spare) = (above, level);
         }
         while level.len() > 1 {
             let above = &mut spare[..level.len() / 2];
             // SAFETY: `level` is initialised and not read again.
-            unsafe { pair_up(level, above, &op) };
+            unsafe { pair_up(level, above, op) };
             (level, spare) = (above, level);
         }
         // SAFETY: `level` is initialised and not read again.
@@ -125,6 +160,45 @@ impl<V> Leaves<'_, V> {
 #[inline(always)]
 fn uninit<V, const N: usize>() -> [MaybeUninit<V>; N] {
     [const { MaybeUninit::uninit() }; N]
+}
+
+/// `op` of each value in the front half of `level` and its counterpart in the back half.
+///
+/// # Safety
+///
+/// `level` must be initialised. Its values are moved out.
+#[inline(always)]
+unsafe fn halve<V, const HALF: usize>(
+    level: &[MaybeUninit<V>],
+    op: &impl Fn(V, V) -> V,
+) -> [MaybeUninit<V>; HALF] {
+    let (mut above, (front, back)) = (uninit(), level.split_at(HALF));
+    for (index, slot) in above.iter_mut().enumerate() {
+        // SAFETY: the caller's promise.
+        slot.write(unsafe { op(front[index].assume_init_read(), back[index].assume_init_read()) });
+    }
+    above
+}
+
+/// The level three above `level`, by way of those of the lengths given.
+///
+/// # Safety
+///
+/// `level` must be initialised and twice as long as `A`, as `A` is of `B` and `B` of `C`. Its values
+/// are moved out.
+#[inline(always)]
+unsafe fn eighth<V, const A: usize, const B: usize, const C: usize>(
+    level: &[MaybeUninit<V>],
+    op: &impl Fn(V, V) -> V,
+) -> [MaybeUninit<V>; C] {
+    let (mut half, mut quarter, mut eighth) = (uninit::<V, A>(), uninit::<V, B>(), uninit());
+    // SAFETY: the caller's promise, and each step fills the next.
+    unsafe {
+        pair_up(level, &mut half, op);
+        pair_up(&half, &mut quarter, op);
+        pair_up(&quarter, &mut eighth, op);
+    }
+    eighth
 }
 
 /// Fills `above` with `op` of each pair in `level`, which is twice as long.

@@ -2,6 +2,7 @@
 
 use std::mem::needs_drop;
 
+use super::groups::Groups;
 use super::pairwise::CAPACITY;
 use super::tree::{Tree, merge};
 use crate::ParallelIterator;
@@ -37,10 +38,10 @@ pub(crate) trait Operator<T>: Sync {
         false
     }
 
-    /// Whether it is so cheap that a thread may put off a few dozen applications, where no other
-    /// thread can take them over.
+    /// Whether it is arithmetic on floats, which commutes and has a padding. It is also so cheap that
+    /// a thread may put off a few dozen applications, where no other thread can take them over.
     #[inline(always)]
-    fn is_cheap(&self) -> bool {
+    fn is_float_arithmetic(&self) -> bool {
         false
     }
 
@@ -56,15 +57,13 @@ pub(crate) trait Operator<T>: Sync {
 pub(crate) fn by<I: ParallelIterator, O: Operator<I::Item>>(iter: I, op: O) -> Option<O::Value> {
     let reduce = Reduce(op);
     let mut partial = consume(iter, &reduce);
-    if const { O::IN_TREE }
-        && let Some(tree) = reduce.tree(&mut partial)
-    {
-        return match const { O::PADS } && reduce.0.is_cheap() {
-            true => tree.padded_total(|| lift_or_pad(&reduce.0)(None), &reduce.op()),
-            false => tree.total(&reduce.op()),
-        };
+    match reduce.shape(&mut partial) {
+        Some(Shape::Groups(groups)) if const { O::PADS } => {
+            Some(groups.total(reduce.identity(), &reduce.op()))
+        }
+        Some(Shape::Tree(tree)) if const { O::IN_TREE } => tree.total(&reduce.op()),
+        _ => partial.folded,
     }
-    partial.folded
 }
 
 /// Reduces `iter` by a user's closure.
@@ -108,7 +107,24 @@ struct Reduce<O>(O);
 /// the other, whereas it would go on testing an enum's tag for each item.
 struct Partial<V> {
     folded: Option<V>,
-    tree: Aside<Tree<V>>,
+    shape: Aside<Shape<V>>,
+}
+
+/// Matches on this have guards that are constant, so that impossible cases are not even compiled.
+#[allow(clippy::large_enum_variant, reason = "it is always boxed")]
+enum Shape<V> {
+    Tree(Tree<V>),
+    Groups(Groups<V>),
+}
+
+impl<V> Shape<V> {
+    #[inline(never)]
+    fn at(position: usize, in_groups: bool) -> Box<Self> {
+        match in_groups {
+            true => Box::new(Self::Groups(Groups::at(position))),
+            false => Box::new(Self::Tree(Tree::at(position))),
+        }
+    }
 }
 
 impl<O> Reduce<O> {
@@ -128,18 +144,25 @@ impl<O> Reduce<O> {
         O::IN_TREE && !self.0.is_exact()
     }
 
-    /// The state's tree, in a form that shows the optimiser when there is none.
     #[inline(always)]
-    fn tree<'a, T>(&self, state: &'a mut Partial<O::Value>) -> Option<&'a mut Tree<O::Value>>
+    fn identity<T>(&self) -> impl Fn() -> O::Value
     where
         O: Operator<T>,
     {
-        self.uses_tree().then(|| state.tree.get())
+        || lift_or_pad(&self.0)(None)
+    }
+
+    #[inline(always)]
+    fn shape<'a, T>(&self, state: &'a mut Partial<O::Value>) -> Option<&'a mut Shape<O::Value>>
+    where
+        O: Operator<T>,
+    {
+        self.uses_tree().then(|| state.shape.get())
     }
 
     /// Takes in one position, with no loop: short loops are claimed an item at a time.
     #[inline(always)]
-    fn feed_slot<T>(&self, mut state: Partial<O::Value>, slot: Option<T>) -> Partial<O::Value>
+    fn feed_slot<T>(&self, state: Partial<O::Value>, slot: Option<T>) -> Partial<O::Value>
     where
         O: Operator<T>,
     {
@@ -148,16 +171,60 @@ impl<O> Reduce<O> {
             None if self.uses_tree() || self.0.is_exact() => self.0.padding(),
             None => None,
         };
-        if const { O::IN_TREE }
-            && let Some(tree) = self.tree(&mut state)
-        {
-            match value {
-                Some(value) if self.0.is_cheap() => tree.put_off(value, &self.op()),
-                value => tree.push(value, &self.op()),
+        self.push(state, value)
+    }
+
+    #[inline(always)]
+    fn push<T>(&self, mut state: Partial<O::Value>, value: Option<O::Value>) -> Partial<O::Value>
+    where
+        O: Operator<T>,
+    {
+        match self.shape(&mut state) {
+            Some(Shape::Groups(groups)) if const { O::PADS } => {
+                groups.push(value.unwrap_or_else(self.identity()), &self.op());
             }
-        } else {
-            state.folded = merge(state.folded.take(), value, &self.op());
+            Some(Shape::Tree(tree)) if const { O::IN_TREE } => tree.push(value, &self.op()),
+            _ => state.folded = merge(state.folded.take(), value, &self.op()),
         }
+        state
+    }
+
+    /// Takes in `len` positions, for an operator that uses a tree.
+    #[inline(always)]
+    fn extend<T>(
+        &self,
+        mut state: Partial<O::Value>,
+        values: impl Iterator<Item = O::Value>,
+        len: usize,
+    ) -> Partial<O::Value>
+    where
+        O: Operator<T>,
+    {
+        match state.shape.get() {
+            Shape::Groups(groups) if const { O::PADS } && self.0.is_float_arithmetic() => {
+                groups.extend(values, len, &self.op())
+            }
+            Shape::Tree(tree) if !self.0.is_float_arithmetic() => tree.extend(values, &self.op()),
+            _ => unreachable!("the operator chose the shape"),
+        }
+        state
+    }
+
+    /// Takes in items that have no positions, or whose grouping does not matter.
+    #[inline(always)]
+    fn fold<T>(
+        &self,
+        mut state: Partial<O::Value>,
+        items: impl Iterator<Item = T>,
+    ) -> Partial<O::Value>
+    where
+        O: Operator<T>,
+    {
+        let total = self.0.fold(state.folded.take(), items);
+        if const { O::IN_TREE } && self.uses_tree() {
+            return self.push(state, total);
+        }
+        state.folded = total;
         state
     }
 }
@@ -173,13 +240,12 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
 
     #[inline]
     fn start(&self, place: Place) -> Self::State {
+        let mut state = Partial { folded: None, shape: Aside::NONE };
         if const { O::IN_TREE } && self.uses_tree() {
-            Partial { folded: None, tree: Aside::new(Tree::at(place.position)) }
-        } else {
-            let mut state = Partial { folded: None, tree: Aside::NONE };
-            self.resume(&mut state, place);
-            state
+            state.shape = Aside::new(Shape::at(place.position, self.0.is_float_arithmetic()));
         }
+        self.resume(&mut state, place);
+        state
     }
 
     /// An integer sum always has a total, which spares its loop a test.
@@ -191,24 +257,14 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     }
 
     #[inline(always)]
-    fn feed(&self, mut state: Self::State, mut items: impl Iterator<Item = T>) -> Self::State {
-        let len = block_len(&items).filter(|&len| len <= CAPACITY);
-        if len == Some(1) {
-            return self.feed_slot(state, items.next());
-        }
-        if const { O::IN_TREE }
-            && let Some(tree) = self.tree(&mut state)
-        {
-            match len {
-                Some(len) => {
-                    tree.extend(items.map(lift(&self.0)), len, self.0.is_cheap(), &self.op())
-                }
-                None => tree.push(self.0.fold(None, items), &self.op()),
+    fn feed(&self, state: Self::State, mut items: impl Iterator<Item = T>) -> Self::State {
+        match block_len(&items) {
+            Some(1) => self.feed_slot(state, items.next()),
+            Some(len @ ..=CAPACITY) if const { O::IN_TREE } && self.uses_tree() => {
+                self.extend(state, items.map(lift(&self.0)), len)
             }
-        } else {
-            state.folded = self.0.fold(state.folded.take(), items);
+            _ => self.fold(state, items),
         }
-        state
     }
 
     #[inline(always)]
@@ -217,31 +273,21 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
         mut state: Self::State,
         mut slots: impl Iterator<Item = Option<T>>,
     ) -> Self::State {
-        let len = block_len(&slots).filter(|&len| len <= CAPACITY);
-        if len == Some(1) {
-            return self.feed_slot(state, slots.next().flatten());
-        }
-        if const { O::IN_TREE }
-            && let Some(tree) = self.tree(&mut state)
-        {
-            match len {
-                None => tree.push(self.0.fold(None, slots.flatten()), &self.op()),
-                Some(len) if const { O::PADS } => {
-                    tree.extend(
-                        slots.map(lift_or_pad(&self.0)),
-                        len,
-                        self.0.is_cheap(),
-                        &self.op(),
-                    );
-                }
-                Some(_) => {
-                    tree.extend_sparse(slots.map(|slot| Some(self.0.lift(slot?))), &self.op())
-                }
+        match block_len(&slots) {
+            Some(1) => self.feed_slot(state, slots.next().flatten()),
+            Some(len @ ..=CAPACITY) if const { O::IN_TREE && O::PADS } && self.uses_tree() => {
+                self.extend(state, slots.map(lift_or_pad(&self.0)), len)
             }
-        } else {
-            state.folded = self.0.fold(state.folded.take(), slots.flatten());
+            Some(..=CAPACITY) if const { O::IN_TREE && !O::PADS } => {
+                let values = slots.map(|slot| Some(self.0.lift(slot?)));
+                let Shape::Tree(tree) = state.shape.get() else {
+                    unreachable!("groups are padded")
+                };
+                tree.extend_sparse(values, &self.op());
+                state
+            }
+            _ => self.fold(state, slots.flatten()),
         }
-        state
     }
 
     #[inline]
@@ -250,12 +296,14 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     }
 
     fn combine(&self, mut left: Self::Output, mut right: Self::Output) -> Self::Output {
-        if const { O::IN_TREE }
-            && let (Some(tree), Some(next)) = (self.tree(&mut left), self.tree(&mut right))
-        {
-            tree.append(next, &self.op());
-        } else {
-            left.folded = merge(left.folded.take(), right.folded, &self.op());
+        match (self.shape(&mut left), self.shape(&mut right)) {
+            (Some(Shape::Groups(groups)), Some(Shape::Groups(next))) if const { O::PADS } => {
+                groups.append(next, self.identity(), &self.op());
+            }
+            (Some(Shape::Tree(tree)), Some(Shape::Tree(next))) if const { O::IN_TREE } => {
+                tree.append(next, &self.op());
+            }
+            _ => left.folded = merge(left.folded.take(), right.folded, &self.op()),
         }
         left
     }

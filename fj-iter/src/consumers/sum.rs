@@ -64,7 +64,7 @@ macro_rules! is_one_of {
 }
 
 #[inline]
-fn is_integer<T>() -> bool {
+pub(super) fn is_integer<T>() -> bool {
     is_one_of!(T: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
 }
 
@@ -102,7 +102,7 @@ impl<T, A: Accumulate<T>> Operator<T> for Totals<A> {
     }
 
     #[inline(always)]
-    fn is_cheap(&self) -> bool {
+    fn is_float_arithmetic(&self) -> bool {
         is_float::<A::Total>()
     }
 

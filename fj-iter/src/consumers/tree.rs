@@ -4,69 +4,48 @@
 //! then those pairs in pairs, and so on. Neither blocks nor thefts change its shape, so they do not
 //! change a rounded result either, and rounding errors grow only with its depth.
 
-use super::pairwise::{Block, Leaves, MAX_PENDING, Pending};
+use super::pairwise::{Block, Leaves};
 use crate::driver::vectorize;
 
 /// Larger values would take too much stack in a block's buffer, and gain nothing from vectors.
 const MAX_BUFFERED_SIZE: usize = 24;
 
-/// The reduction of some adjacent positions.
+/// The largest whole subtrees within the positions `start..end`, in order. One that has no items,
+/// because a filter removed them, is `None`.
 pub(super) struct Tree<V> {
-    subtrees: Subtrees<V>,
-    /// The values at the positions after those, whose reduction has been put off.
-    pending: Pending<V>,
+    start: usize,
+    end: usize,
+    values: Vec<Option<V>>,
 }
 
 impl<V> Tree<V> {
-    #[inline(never)]
-    pub(super) fn at(position: usize) -> Box<Self> {
-        let subtrees = Subtrees { start: position, end: position, values: Vec::new() };
-        Box::new(Self { subtrees, pending: Pending::new() })
+    pub(super) fn at(position: usize) -> Self {
+        Self { start: position, end: position, values: Vec::new() }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.values.is_empty()
     }
 
     /// Adds one position.
     #[inline(never)]
     pub(super) fn push(&mut self, value: Option<V>, op: &impl Fn(V, V) -> V) {
-        if self.pending.len() > 0 {
-            self.settle(op);
-        }
-        self.subtrees.push(value, 1, op);
+        self.push_subtree(value, 1, op);
     }
 
-    /// Adds one position, whose value is a float.
+    /// Adds positions, no more than a block holds.
     #[inline(always)]
-    pub(super) fn put_off(&mut self, value: V, op: &impl Fn(V, V) -> V) {
-        if self.pending.len() >= MAX_PENDING {
-            self.settle(op);
-        }
-        self.pending.push(value);
-    }
-
-    /// Adds `len` positions, no more than a block holds.
-    #[inline(always)]
-    pub(super) fn extend(
-        &mut self,
-        values: impl Iterator<Item = V>,
-        len: usize,
-        may_put_off: bool,
-        op: &impl Fn(V, V) -> V,
-    ) {
-        if may_put_off && len < MAX_PENDING {
-            if self.pending.len() + len > MAX_PENDING {
-                self.settle(op);
-            }
-            self.pending.extend(values);
-        } else if const { size_of::<V>() > MAX_BUFFERED_SIZE } {
+    pub(super) fn extend(&mut self, values: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) {
+        if const { size_of::<V>() > MAX_BUFFERED_SIZE } {
             values.for_each(|value| self.push(Some(value), op));
         } else {
-            self.settle(op);
             let mut block = Block::new();
             block.extend(values);
-            self.subtrees.grow(block.take(), op, Some, op);
+            self.grow(block.take(), op, Some, op);
         }
     }
 
-    /// Adds positions, no more than a block holds, of which some have no value.
+    /// The same for positions of which some have no value.
     #[inline(always)]
     pub(super) fn extend_sparse(
         &mut self,
@@ -76,64 +55,28 @@ impl<V> Tree<V> {
         if const { size_of::<V>() > MAX_BUFFERED_SIZE } {
             slots.for_each(|slot| self.push(slot, op));
         } else {
-            self.settle(op);
             let mut block = Block::new();
             block.extend(slots);
-            self.subtrees.grow(block.take(), &|a, b| merge(a, b, op), |value| value, op);
+            self.grow(block.take(), &|a, b| merge(a, b, op), |value| value, op);
         }
     }
 
     /// Takes in the positions that come next. If they do not follow on, as after a `flat_map`, only
     /// their order is kept.
     pub(super) fn append(&mut self, next: &mut Self, op: &impl Fn(V, V) -> V) {
-        self.settle(op);
-        if next.subtrees.start != self.subtrees.end {
+        if next.start != self.end {
             return self.push(next.total(op), op);
         }
-        next.settle(op);
-        for value in next.subtrees.values.drain(..) {
-            let size = self.subtrees.next_size(next.subtrees.end.wrapping_sub(self.subtrees.end));
-            self.subtrees.push(value, size, op);
+        for value in next.values.drain(..) {
+            self.push_subtree(value, self.next_size(next.end.wrapping_sub(self.end)), op);
         }
-    }
-
-    /// [`total`](Self::total), given an `identity` of the operator. A short loop is padded to a
-    /// fixed size, which spares it an allocation and several mispredicted branches.
-    pub(super) fn padded_total(
-        &mut self,
-        identity: impl Fn() -> V,
-        op: &impl Fn(V, V) -> V,
-    ) -> Option<V> {
-        if !self.subtrees.values.is_empty() || self.subtrees.start != 0 {
-            return self.total(op);
-        }
-        self.pending.extend(std::iter::repeat_with(identity));
-        Some(self.pending.take().reduce_front(MAX_PENDING, op))
     }
 
     /// Removes and combines everything.
     pub(super) fn total(&mut self, op: &impl Fn(V, V) -> V) -> Option<V> {
-        self.settle(op);
-        self.subtrees.values.drain(..).rfold(None, |total, value| merge(value, total, op))
+        self.values.drain(..).rfold(None, |total, value| merge(value, total, op))
     }
 
-    #[inline(never)]
-    fn settle(&mut self, op: &impl Fn(V, V) -> V) {
-        if self.pending.len() > 0 {
-            self.subtrees.grow(self.pending.take(), op, Some, op);
-        }
-    }
-}
-
-/// The largest whole subtrees within the positions `start..end`, in order. One that has no items,
-/// because a filter removed them, is `None`.
-struct Subtrees<V> {
-    start: usize,
-    end: usize,
-    values: Vec<Option<V>>,
-}
-
-impl<V> Subtrees<V> {
     /// The size of the largest subtree that starts at `end` and has at most `limit` positions.
     #[inline]
     fn next_size(&self, limit: usize) -> usize {
@@ -142,7 +85,7 @@ impl<V> Subtrees<V> {
 
     /// Adds the value of the next `size` positions, which are a subtree.
     #[inline]
-    fn push(&mut self, mut value: Option<V>, mut size: usize, op: &impl Fn(V, V) -> V) {
+    fn push_subtree(&mut self, mut value: Option<V>, mut size: usize, op: &impl Fn(V, V) -> V) {
         let mut at = self.end;
         self.end = at.wrapping_add(size);
         while at & size != 0 && at.wrapping_sub(self.start) >= size {
@@ -155,7 +98,7 @@ impl<V> Subtrees<V> {
 
     /// Adds a position for each leaf. It is compiled once for an operator, not for each pipeline.
     #[inline(never)]
-    fn grow<L>(
+    pub(super) fn grow<L>(
         &mut self,
         mut leaves: Leaves<'_, L>,
         leaf_op: &impl Fn(L, L) -> L,
@@ -167,7 +110,7 @@ impl<V> Subtrees<V> {
             move || {
                 while leaves.len() > 0 {
                     let size = self.next_size(leaves.len());
-                    self.push(into_value(leaves.reduce_front(size, leaf_op)), size, op);
+                    self.push_subtree(into_value(leaves.reduce_front(size, leaf_op)), size, op);
                 }
             },
         );

@@ -24,10 +24,10 @@ mod run;
 mod stage;
 
 pub use crate::driver::{Splittable, drive_feed, drive_split};
-pub use consumer::{Consumer, Pace, consume};
 pub(crate) use aside::Aside;
 pub(crate) use block::{at_most, block_len, try_fold_unrolled, unnumbered};
 pub(crate) use consumer::feed_until_done;
+pub use consumer::{Consumer, Pace, consume};
 pub(crate) use feed::no_feed;
 pub use feed::{Feed, Grain, IndexedSource, Items};
 pub(crate) use fuse::Fuse;

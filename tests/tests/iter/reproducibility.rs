@@ -23,13 +23,34 @@ fn pairwise(values: &[f64]) -> f64 {
     }
 }
 
+/// Folds the back half onto the front, until one value is left.
+fn halved(values: &[f64]) -> f64 {
+    let every_other = |first| values.iter().copied().skip(first).step_by(2).collect::<Vec<_>>();
+    if values.len() > 1 {
+        halved(&every_other(0)) + halved(&every_other(1))
+    } else {
+        pairwise(values)
+    }
+}
+
+/// Deals each group of 64 into eight lanes, which are summed pairwise over the groups.
+fn grouped(values: &[f64]) -> f64 {
+    let lane = |lane| {
+        let of_group =
+            |group: &[f64]| group.iter().copied().skip(lane).step_by(8).collect::<Vec<_>>();
+        pairwise(&values.chunks(64).map(|group| halved(&of_group(group))).collect::<Vec<_>>())
+    };
+    halved(&(0..8).map(lane).collect::<Vec<_>>())
+}
+
 #[test]
 fn float_sums_are_pairwise_over_the_positions_of_the_source() {
     for len in [0, 1, 7, 100, 1000, 12_345, 100_003] {
         let values = floats(len);
         let positive: Vec<_> = values.iter().map(|&x| if x > 0.0 { x } else { -0.0 }).collect();
         let reversed: Vec<_> = values.iter().rev().copied().collect();
-        let (all, kept) = (pairwise(&values).to_bits(), pairwise(&positive).to_bits());
+        let (all, kept) = (grouped(&values).to_bits(), grouped(&positive).to_bits());
+        let (paired, kept_paired) = (pairwise(&values).to_bits(), pairwise(&positive).to_bits());
         in_each_pool(|_| {
             let items = |from: usize, to| {
                 (from..to).into_fj_par_iter().map(|index| {
@@ -39,16 +60,16 @@ fn float_sums_are_pairwise_over_the_positions_of_the_source() {
             };
             let (whole, cut) = (|| items(0, len), len / 3);
             assert_eq!(whole().sum::<f64>().to_bits(), all);
-            assert_eq!(whole().reduce(|| -0.0, |a, b| a + b).to_bits(), all);
+            assert_eq!(whole().reduce(|| -0.0, |a, b| a + b).to_bits(), paired);
             assert_eq!(whole().with_min_len(77).sum::<f64>().to_bits(), all);
             assert_eq!(whole().with_max_len(300).sum::<f64>().to_bits(), all);
             assert_eq!(items(0, cut).chain(items(cut, len)).sum::<f64>().to_bits(), all);
-            assert_eq!(whole().rev().sum::<f64>().to_bits(), pairwise(&reversed).to_bits());
+            assert_eq!(whole().rev().sum::<f64>().to_bits(), grouped(&reversed).to_bits());
             let filtered = |from, to| items(from, to).filter(|&x| x > 0.0);
             assert_eq!(filtered(0, cut).chain(filtered(cut, len)).sum::<f64>().to_bits(), kept);
-            assert_eq!(filtered(0, len).reduce(|| -0.0, |a, b| a + b).to_bits(), kept);
+            assert_eq!(filtered(0, len).reduce(|| -0.0, |a, b| a + b).to_bits(), kept_paired);
             let large = whole().map(|x| [x; 9]).reduce(|| [-0.0; 9], |a, b| [a[0] + b[0]; 9]);
-            assert_eq!(large[0].to_bits(), all);
+            assert_eq!(large[0].to_bits(), paired);
         });
     }
 }

@@ -14,7 +14,9 @@ use fj_core::plumbing::advise_huge_pages;
 
 use super::fan::Fan;
 use crate::adaptors::{map::Unchanged, take_while::UntilNone};
-use crate::plumbing::{Consumer, Feed, Grain, Items, Pace, Place, Run, Through, at_most, drive_feed};
+use crate::plumbing::{
+    Consumer, Feed, Grain, Items, Pace, Place, Run, Through, at_most, drive_feed,
+};
 
 pub(super) fn append<T: Send>(feed: impl Feed<Item = T>, target: &mut Vec<T>) {
     let len = feed.size();

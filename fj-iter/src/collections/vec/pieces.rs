@@ -50,7 +50,11 @@ impl<T: Send> Consumer<T> for Pieces {
     }
 
     #[inline(always)]
-    fn feed_sparse(&self, mut state: Self::State, slots: impl Iterator<Item = Option<T>>) -> Self::State {
+    fn feed_sparse(
+        &self,
+        mut state: Self::State,
+        slots: impl Iterator<Item = Option<T>>,
+    ) -> Self::State {
         match block_len(&slots) {
             Some(len) if const { size_of::<T>() <= MAX_BRANCHLESS_SIZE && !needs_drop::<T>() } => {
                 state.get().extend_branchlessly(slots, len);

@@ -59,7 +59,11 @@ pub(crate) fn drive_in_batches<I: ExactSizeIterator + Send, C: Consumer<I::Item>
 
 /// Out of line, the compiler knows that the arguments do not alias, and keeps both in registers.
 #[inline(never)]
-fn refill<I: ExactSizeIterator>(batch: &mut Vec<I::Item>, items: &mut I, most: usize) -> Option<()> {
+fn refill<I: ExactSizeIterator>(
+    batch: &mut Vec<I::Item>,
+    items: &mut I,
+    most: usize,
+) -> Option<()> {
     let count = most.min(items.len());
     batch.extend((0..count).map(|_| items.next().expect("std's collections know their lengths")));
     (count > 0).then_some(())

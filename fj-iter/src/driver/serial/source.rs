@@ -9,14 +9,16 @@ use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
+use crossbeam_utils::CachePadded;
+
 /// What a turn costs when the lock, the source and the outputs move between cores.
 const HANDOVER_NANOS: usize = 250;
 
-/// What it costs to fetch an item of a batch, which only one thread can do at a time.
-const FETCH_NANOS: usize = 4;
+/// What it costs to fetch an item of a batch, when the walk through a collection changes cores.
+const FETCH_NANOS: usize = 8;
 
-/// Long enough to see several cheap turns, and far shorter than any sleep.
-const GLANCE: Duration = Duration::from_micros(2);
+/// A helper first watches for this many cheap turns, which is far shorter than any sleep.
+const TURNS_TO_WATCH: u128 = 8;
 
 /// Timers are no finer than this.
 const FIRST_NAP: Duration = Duration::from_micros(50);
@@ -26,9 +28,9 @@ const LONGEST_NAP: Duration = Duration::from_millis(1);
 
 pub(super) struct Source<I> {
     /// The items, and the number of the next turn.
-    front: Mutex<(I, u64)>,
+    front: CachePadded<Mutex<(I, u64)>>,
     /// A copy of that number for those who watch. It guards no data, so accesses are relaxed.
-    progress: AtomicUsize,
+    progress: CachePadded<AtomicUsize>,
     /// Read under `front` or `nappers`, which order it, so accesses are relaxed.
     has_ended: AtomicBool,
     /// Whether any helper has napped, so that a loop without one ends with no system call.
@@ -40,8 +42,8 @@ pub(super) struct Source<I> {
 impl<I> Source<I> {
     pub(super) fn new(items: I, items_per_turn: usize) -> Self {
         Self {
-            front: Mutex::new((items, 0)),
-            progress: AtomicUsize::new(0),
+            front: Mutex::new((items, 0)).into(),
+            progress: CachePadded::default(),
             has_ended: AtomicBool::new(false),
             nappers: Mutex::new(false),
             alarm: Condvar::new(),
@@ -68,11 +70,11 @@ impl<I> Source<I> {
     /// A turn usually ends sooner than a sleeper could be woken, so this spins for about two.
     #[cold]
     fn await_turn(&self) -> Option<MutexGuard<'_, (I, u64)>> {
-        let since = Instant::now();
-        while since.elapsed().as_nanos() < 2 * self.cheap_turn_nanos as u128 {
-            if let Ok(front) = self.front.try_lock() {
-                return Some(front);
-            }
+        let (since, turn) = (Instant::now(), self.progress.load(Relaxed));
+        while self.progress.load(Relaxed) == turn
+            && since.elapsed().as_nanos() < 2 * self.cheap_turn_nanos as u128
+        {
+            std::hint::spin_loop();
         }
         self.front.lock().ok()
     }
@@ -81,7 +83,7 @@ impl<I> Source<I> {
     #[cold]
     pub(super) fn wait_until_needed(&self) {
         let mut is_cheap = self.is_cheap_during(|since| {
-            while since.elapsed() < GLANCE {
+            while since.elapsed().as_nanos() < TURNS_TO_WATCH * self.cheap_turn_nanos as u128 {
                 std::hint::spin_loop();
             }
         });
