@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// Long enough for a pool's idle threads to stop spinning and sleep.
+/// Long enough for a small pool's idle threads to stop spinning and sleep.
 const SETTLE: Duration = Duration::from_millis(3);
 
 /// Short inputs are made this many items at a time: enough to hide the clock, and still in cache.
@@ -138,7 +138,7 @@ impl<Input, Make: Fn(u64) -> Input, Call> Work<Make, Call> {
                 Some((judge, right)) => ensure!(*right == answer, "{side} disagrees with {judge}"),
             }
         }
-        thread::sleep(SETTLE);
+        settle();
         Ok(times)
     }
 
@@ -161,9 +161,20 @@ impl<Input, Make: Fn(u64) -> Input, Call> Work<Make, Call> {
             }
             wall += start.elapsed();
         }
-        thread::sleep(SETTLE);
+        settle();
         let cpu = process.elapsed().saturating_sub(making);
         Sample { wall: wall.as_secs_f64() / calls as f64, cpu: cpu.as_secs_f64() / calls as f64 }
+    }
+}
+
+/// Sleeps until no pool is spinning, which takes a large one on few cores much longer.
+fn settle() {
+    loop {
+        let process = ProcessTime::now();
+        thread::sleep(SETTLE);
+        if process.elapsed() < SETTLE / 2 {
+            return;
+        }
     }
 }
 

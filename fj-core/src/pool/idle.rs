@@ -46,7 +46,7 @@ impl<'worker> Idler<'worker> {
 
     /// Runs until the pool has finished, or no longer needs this spare.
     pub(super) fn run(mut self) {
-        let (mut spin, mut naps, mut idle_since) = (Spin::new(), Naps::new(), None);
+        let (mut spin, mut naps, mut idle_since) = (self.pool.spin(), Naps::new(), None);
         loop {
             let worked = self.work_while_spinning(spin, idle_since.is_some());
             if self.is_barred_spare() {
@@ -61,7 +61,7 @@ impl<'worker> Idler<'worker> {
                 Wakeup::Summons => {
                     (naps, idle_since) = (Naps::new(), None);
                     self.eager_wakes = self.eager_wakes.saturating_sub(1);
-                    Spin::new()
+                    self.pool.spin()
                 }
                 Wakeup::Timer => Spin::glance(),
                 Wakeup::Dismissal => return self.pool.roster.stop_searching(),
@@ -86,7 +86,7 @@ impl<'worker> Idler<'worker> {
                     if duration >= WORTH_WAKING_FOR {
                         self.eager_wakes = EAGER_WAKES;
                     }
-                    (worked, spin) = (true, Spin::new());
+                    (worked, spin) = (true, self.pool.spin());
                     continue;
                 }
                 Err(Miss::Unanswered) => force_fences(self.pool),

@@ -25,6 +25,7 @@ pub use handle::{Pool, Rejected};
 pub(crate) use registry::Registry;
 pub(crate) use search::Find;
 pub use size::MAX_THREADS;
+pub(crate) use size::cores;
 pub use start::PoolThread;
 pub use stats::Stats;
 pub(crate) use worker::Worker;

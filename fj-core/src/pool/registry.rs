@@ -8,6 +8,7 @@ use super::worker::Worker;
 use crate::steal::Lane;
 use crate::sys::fork;
 use crate::sys::park::Parker;
+use crate::sys::spin::Spin;
 use crate::sys::sync::{AtomicBool, AtomicUsize, Mutex, Relaxed, SeqCst, fence};
 use crate::task::{Job, SharedQueue};
 use crate::thread::{Hints, with_worker};
@@ -101,6 +102,11 @@ impl Registry {
     #[inline]
     pub(crate) fn is_stopped(&self) -> bool {
         self.stopped.load(Relaxed)
+    }
+
+    /// How long a thread with nothing to do polls. Beyond the cores, that takes time from others.
+    pub(crate) fn spin(&self) -> Spin {
+        if self.size() > super::cores() { Spin::glance() } else { Spin::new() }
     }
 
     /// Whether this thread may run the pool's work.

@@ -77,6 +77,8 @@ pub(super) struct Guarded {
     /// Woken by the alarm, and when a strand ends.
     pub(super) waiters: Vec<Arc<Parker>>,
     pub(super) marked_at: Option<Instant>,
+    /// Whether the next frame may be stolen however young it is.
+    pub(super) skips_ageing: bool,
     pub(super) asked_at: Option<Instant>,
 }
 
@@ -145,6 +147,7 @@ impl Lane {
                 thefts: Vec::new(),
                 waiters: Vec::new(),
                 marked_at: None,
+                skips_ageing: false,
                 asked_at: None,
             }),
             forks,
@@ -156,6 +159,11 @@ impl Lane {
     /// Changes whenever the lane gains or loses an owner.
     pub(crate) fn tenancy(&self) -> usize {
         self.tenancy.load(Acquire)
+    }
+
+    /// Lets thieves at the next frame without delay.
+    pub(crate) fn skip_ageing(&self) {
+        self.guarded.lock().skips_ageing = true;
     }
 
     pub(crate) fn is_owned(&self) -> bool {

@@ -80,7 +80,7 @@ struct Waiter<'a, 'pool> {
 
 impl<'a, 'pool> Waiter<'a, 'pool> {
     fn new(presence: &'a Presence<'pool>) -> Self {
-        Self { presence, spin: Spin::new(), naps: Naps::new() }
+        Self { presence, spin: presence.pool.spin(), naps: Naps::new() }
     }
 
     /// Finds work, or lets some time pass.
@@ -151,7 +151,7 @@ impl<'a, 'pool> Waiter<'a, 'pool> {
         if !ended() && !Worker::has_mail() {
             parker.park(timeout);
             // After an alarm, the new frame needs a moment to age.
-            self.spin = if timeout.is_none() { Spin::new() } else { Spin::glance() };
+            self.spin = if timeout.is_none() { presence.pool.spin() } else { Spin::glance() };
         }
         None
     }

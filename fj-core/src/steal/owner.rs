@@ -5,7 +5,7 @@ use super::frame::Header;
 use super::lane::{ASKED, FENCED, FREE, Guarded, Lane, MODE, Strand};
 use crate::sys::barrier;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, Relaxed, Release, SeqCst, Stealer, fence};
-use crate::task::{Deque, Job, Order, TaskRef};
+use crate::task::{Deque, Job, Order, Spares, TaskRef};
 use crate::thread::Context;
 use crate::unwind::{self, Finally};
 use std::cell::Cell;
@@ -28,6 +28,7 @@ pub(super) struct Private {
     window_start: Cell<Option<Instant>>,
     forks: Deque<TaskRef>,
     spawns: Deque<Job>,
+    spares: Spares,
 }
 
 // SAFETY: the fields are reached only through an `OwnedLane`, which one thread has at a time, and
@@ -39,7 +40,11 @@ impl Private {
         let (forks, spawns) = (Deque::new(Order::Lifo), Deque::new(order));
         let stealers = (forks.stealer(), spawns.stealer());
         let (fences_left, window_start) = (Cell::new(FENCES_PER_WINDOW), Cell::new(None));
-        (Self { fences_left, window_start, forks, spawns }, stealers.0, stealers.1)
+        (
+            Self { fences_left, window_start, forks, spawns, spares: Spares::default() },
+            stealers.0,
+            stealers.1,
+        )
     }
 }
 
@@ -105,6 +110,11 @@ impl OwnedLane {
     #[inline]
     pub(crate) fn forks(&self) -> &Deque<TaskRef> {
         &self.0.private.forks
+    }
+
+    #[inline]
+    pub(crate) fn spares(&self) -> &Spares {
+        &self.0.private.spares
     }
 
     /// Where detached tasks wait, in the pool's order.

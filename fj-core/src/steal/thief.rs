@@ -124,7 +124,8 @@ impl Lane {
         if guarded.marked_at.is_some_and(|marked_at| now - marked_at < MIN_AGE_TO_STEAL) {
             return Err(Miss::Soon);
         }
-        if guarded.slots[depth].load(Relaxed).addr() & MARK != 0 {
+        let is_marked = guarded.slots[depth].load(Relaxed).addr() & MARK != 0;
+        if std::mem::take(&mut guarded.skips_ageing) || is_marked {
             return Ok(());
         }
         let end = self.top.load(Relaxed).min(depth + FRAMES_TO_MARK);

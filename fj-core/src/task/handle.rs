@@ -3,6 +3,7 @@
 use super::cell::{Outcome, TaskRef};
 use super::{launch, wait};
 use crate::pool::{Registry, with_global};
+use crate::thread::Presence;
 use crate::unwind;
 use std::any::Any;
 use std::fmt;
@@ -90,10 +91,12 @@ impl<T> Task<T> {
     /// The usual end of a fork: nobody stole it, and it is still on top of this thread's queue.
     #[inline(always)]
     fn run_if_newest_fork(&mut self) -> Option<T> {
-        let entry = launch::unqueue_fork(&self.outcome().0)?;
-        // The entry may be dropped unrun, since this thread goes on to run the task.
-        let outcome = self.outcome.take()?.run_unshared(entry);
-        outcome.map_err(|(outcome, _)| self.outcome = Some(outcome)).ok()
+        Presence::with(|presence| {
+            let entry = launch::unqueue_fork(&self.outcome().0, presence?)?;
+            // The entry may be dropped unrun, since this thread goes on to run the task.
+            let outcome = self.outcome.take()?.run_unshared(entry, presence?.lane.spares());
+            outcome.map_err(|outcome| self.outcome = Some(outcome)).ok()
+        })
     }
 
     #[inline(never)]

@@ -42,6 +42,10 @@ impl Job {
                 }),
             Self::Bare(work) => unwind::catch(|| work.call(())).err(),
             Self::Task(task) => {
+                if task.kind() == Kind::Call {
+                    // Handing it over has already cost more than a needless theft would.
+                    presence.lane.shared().skip_ageing();
+                }
                 // A call uses the permits of the thread that waits for it.
                 let limited = task.origin().filter(|_| task.kind() == Kind::Fork);
                 match Context::permit(limited.map(Arc::as_ref)) {

@@ -97,20 +97,28 @@ fn queue_detached<F>(
 /// Starts `work` as a part of what this thread is doing.
 #[inline]
 pub(super) fn fork<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-    Presence::with(|presence| {
-        let origin = fork_origin();
-        let own_lane = presence.filter(|_| !origin.is_serial());
-        let (outcome, entry) = Outcome::new(Kind::Fork, Some(origin), work);
-        match own_lane {
-            Some(presence) => presence.push_fork(entry),
-            None => queue_fork_elsewhere(entry),
+    let outcome = Presence::with(|presence| match presence {
+        Some(presence) => {
+            let ((outcome, entry), is_serial) = presence.with_fork_context(|origin| {
+                (presence.lane.spares().fork(origin, work), origin.is_serial())
+            });
+            if is_serial {
+                queue_fork_elsewhere(entry)
+            } else {
+                presence.push_fork(entry)
+            }
+            outcome
         }
-        Task::new(outcome, None)
-    })
+        None => {
+            let (outcome, entry) = Outcome::new(Kind::Fork, Some(origin_outside()), work);
+            queue_fork_elsewhere(entry);
+            outcome
+        }
+    });
+    Task::new(outcome, None)
 }
 
 /// The context for a new fork.
-#[inline(always)]
 pub(super) fn fork_origin() -> Arc<Context> {
     Presence::with(|presence| match presence {
         Some(presence) => presence.with_fork_context(Arc::clone),
@@ -137,17 +145,15 @@ pub(super) fn queue_fork(task: TaskRef) {
 
 /// Takes `task` back if it is this thread's newest fork, and was made in the current context.
 #[inline(always)]
-pub(super) fn unqueue_fork(task: &TaskRef) -> Option<TaskRef> {
-    Presence::with(|presence| {
-        let (presence, origin) = (presence?, task.origin()?);
-        presence.with_fork_context(|current| Arc::ptr_eq(current, origin)).then_some(())?;
-        let newest = presence.lane.forks().pop()?;
-        if newest == *task {
-            return Some(newest);
-        }
-        put_back(presence, newest);
-        None
-    })
+pub(super) fn unqueue_fork(task: &TaskRef, presence: &Presence<'_>) -> Option<TaskRef> {
+    let origin = task.origin()?;
+    presence.with_fork_context(|current| Arc::ptr_eq(current, origin)).then_some(())?;
+    let newest = presence.lane.forks().pop()?;
+    if newest == *task {
+        return Some(newest);
+    }
+    put_back(presence, newest);
+    None
 }
 
 #[cold]

@@ -10,7 +10,7 @@ mod recursive;
 mod thunk;
 mod wait;
 
-pub(crate) use cell::{Kind, Outcome, TaskRef};
+pub(crate) use cell::{Kind, Outcome, Spares, TaskRef};
 pub use completer::Completer;
 pub use handle::{Task, TaskError};
 pub(crate) use job::Job;

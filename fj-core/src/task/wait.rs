@@ -2,7 +2,7 @@
 
 use super::cell::{Kind, TaskRef};
 use super::job::{Job, report};
-use crate::pool::{Find, Registry, Worker};
+use crate::pool::{Find, Registry, Worker, cores};
 use crate::steal::{self, Miss};
 use crate::sys::park::Parker;
 use crate::sys::spin::{Naps, Spin};
@@ -56,7 +56,7 @@ fn await_seat_to_run(task: &TaskRef, pool: &Arc<Registry>) -> Option<usize> {
 /// Runs `task` or what it has forked, until it is done or there has been nothing to do for a while.
 fn work_on(task: &TaskRef, presence: &Presence<'_>) {
     let lead = task.links(|links| links.lead.take());
-    let mut spin = Spin::new();
+    let mut spin = presence.pool.spin();
     if presence.pool.is_stopped() && task.kind() == Kind::Detached && !task.is_claimed() {
         task.request_cancel();
     }
@@ -65,7 +65,7 @@ fn work_on(task: &TaskRef, presence: &Presence<'_>) {
         match help(task, presence) {
             Ok(find) => {
                 find.run(presence);
-                spin = Spin::new();
+                spin = presence.pool.spin();
                 continue;
             }
             Err(Miss::Unanswered) => steal::force_fences(presence.pool),
@@ -110,7 +110,10 @@ fn spin_until_done(task: &TaskRef) {
 
 /// Waits for a call that was handed to the own threads of `pool`.
 pub(super) fn await_call(call: &TaskRef, pool: &Arc<Registry>) {
-    spin_until_done(call);
+    // On a core that a worker needs, spinning makes the kernel put two workers on another.
+    if pool.size() < cores() {
+        spin_until_done(call);
+    }
     let mut naps = Naps::new();
     while !call.is_done() {
         // In the child of a `fork()`, even the first thread may fail to start.

@@ -40,7 +40,7 @@ fn a_wrong_length_never_overruns_or_leaves_a_hole() {
             let ledger = &Ledger::default();
             let collect =
                 |surplus| Liar { start: 0, len, surplus, ledger }.collect::<Vec<_>>().len();
-            assert_eq!(collect(3), len);
+            assert!(panic_message(|| collect(3)).contains("more items than it promised"));
             assert!(panic_message(|| collect(-1)).contains("yielded fewer"));
             ledger.assert_each_dropped_once();
         }

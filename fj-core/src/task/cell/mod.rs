@@ -15,6 +15,10 @@
 //! takes the wakers under the lock. So no wake-up is lost.
 #![allow(unsafe_code)]
 
+mod unshared;
+
+pub(crate) use unshared::Spares;
+
 use super::TaskError;
 use crate::steal::Strand;
 use crate::sys::park::Parker;
@@ -22,7 +26,7 @@ use crate::sys::sync::{AcqRel, Acquire, AtomicUsize, Mutex, Relaxed, Release, Un
 use crate::thread::{Context, Standing};
 use crate::unwind::{self, Payload};
 use std::marker::PhantomData;
-use std::mem::{ManuallyDrop, MaybeUninit};
+use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 use std::sync::Arc;
 use std::task::Waker;
@@ -70,14 +74,14 @@ struct Header {
     links: Mutex<Option<Box<Links>>>,
 }
 
-/// Each function returns the panic, if any, of an outcome that nobody will take.
+/// A returned payload is the panic of an outcome that nobody will take.
 struct VTable {
     /// Runs or drops the closure, which the caller has claimed, and settles the task.
     finish: unsafe fn(&TaskRef, bool) -> Option<Payload>,
     /// Drops the outcome, which is the caller's.
     discard: unsafe fn(&TaskRef) -> Option<Payload>,
-    /// Frees the cell. With a place for the result, first runs the closure, which is the caller's.
-    free: unsafe fn(NonNull<Header>, Option<NonNull<()>>),
+    run_unshared: unsafe fn(TaskRef, &Spares, NonNull<()>),
+    free: unsafe fn(NonNull<Header>),
 }
 
 /// The part of a cell that does not depend on the closure's type.
@@ -106,8 +110,12 @@ unsafe impl Sync for TaskRef {}
 pub(crate) struct Outcome<T>(pub(crate) TaskRef, PhantomData<fn(T) -> T>);
 
 impl<T: Send, F: FnOnce() -> T + Send> Cell<T, F> {
-    const VTABLE: VTable =
-        VTable { finish: Self::finish, discard: Self::discard, free: Self::free };
+    const VTABLE: &'static VTable = &VTable {
+        finish: Self::finish,
+        discard: Self::discard,
+        run_unshared: Self::run_unshared,
+        free: Self::free,
+    };
 
     /// # Safety
     /// `header` is that of a `Self`, whose closure is present and belongs to the caller.
@@ -134,16 +142,9 @@ impl<T: Send, F: FnOnce() -> T + Send> Cell<T, F> {
         orphan(unsafe { task.read_outcome::<T>() })
     }
 
-    unsafe fn free(header: NonNull<Header>, result: Option<NonNull<()>>) {
-        // SAFETY: the caller holds the last references, and passes a place for a `T` only with a
-        // closure that nobody has claimed.
-        unsafe {
-            let closure = result.map(|result| (Self::take_closure(header), result));
-            drop(Box::from_raw(header.cast::<Self>().as_ptr()));
-            if let Some((closure, result)) = closure {
-                result.cast::<T>().write(closure());
-            }
-        }
+    unsafe fn free(header: NonNull<Header>) {
+        // SAFETY: the caller holds the last reference.
+        drop(unsafe { Box::from_raw(header.cast::<Self>().as_ptr()) });
     }
 }
 
@@ -178,7 +179,7 @@ impl<T: Send> Outcome<T> {
         origin: Option<Arc<Context>>,
         closure: F,
     ) -> (Self, TaskRef) {
-        let (state, vtable) = (AtomicUsize::new(2 * REFERENCE), &Cell::<T, F>::VTABLE);
+        let (state, vtable) = (AtomicUsize::new(2 * REFERENCE), Cell::<T, F>::VTABLE);
         // Built in place: a copy from the stack would stall on the stores that it reads.
         let cell = Box::write(
             Box::new_uninit(),
@@ -212,22 +213,6 @@ impl<T> Outcome<T> {
             self.0.is_done() && self.0.header().state.fetch_or(TAKEN, Relaxed) & TAKEN == 0;
         // SAFETY: `TAKEN` was set second, and by us.
         is_ours.then(|| unsafe { self.0.read_outcome() })
-    }
-
-    /// Runs the closure with none of the protocol, if `entry` and `self` are the only references
-    /// to the task and nobody has touched it. Otherwise hands them back.
-    #[inline]
-    pub(super) fn run_unshared(self, entry: TaskRef) -> Result<T, (Self, TaskRef)> {
-        if entry != self.0 || entry.header().state.load(Acquire) != 2 * REFERENCE {
-            return Err((self, entry));
-        }
-        let (entry, _) = (ManuallyDrop::new(entry), ManuallyDrop::new(self));
-        let mut result = MaybeUninit::<T>::uninit();
-        // SAFETY: both references are consumed, the closure is unclaimed, and it returns a `T`.
-        unsafe {
-            (entry.header().vtable.free)(entry.0, Some(NonNull::from(&mut result).cast()));
-            Ok(result.assume_init())
-        }
     }
 }
 
@@ -397,7 +382,7 @@ impl Drop for TaskRef {
             || self.header().state.fetch_sub(REFERENCE, AcqRel) < 2 * REFERENCE
         {
             // SAFETY: this was the last reference.
-            unsafe { (self.header().vtable.free)(self.0, None) }
+            unsafe { (self.header().vtable.free)(self.0) }
         }
     }
 }
