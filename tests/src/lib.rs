@@ -2,10 +2,12 @@
 
 mod allocations;
 mod drops;
+mod tripwire;
 mod watchdog;
 
 pub use allocations::CountingAllocator;
 pub use drops::{Ledger, Tracked};
+pub use tripwire::Tripwire;
 pub use watchdog::{HAS_THREADS, PATIENCE, wait_until, watchdog};
 
 use fj_core::Pool;

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fj_algos::{quicksort_by, select_nth_by};
-use fj_tests::{fail, panic_message, pool};
+use fj_tests::{Tripwire, pool};
 
 use crate::patterns::pattern;
 
@@ -44,23 +44,13 @@ fn a_panic_at_any_stage_reaches_the_caller_and_loses_nothing() {
     for (name, algorithm) in
         [("random", sort as fn(&mut _, Compare<'_, _>)), ("strays", sort), ("few", select)]
     {
-        let run = |items: &mut [Item], fatal: usize| {
-            let calls = AtomicUsize::new(0);
-            algorithm(items, &|a: &Item, b: &Item| {
-                if calls.fetch_add(1, Relaxed) == fatal {
-                    fail("comparator");
-                }
+        Tripwire::at_stages(&[0, 1, 5, 50, 333, 667, 998], |wire| {
+            let compare = |a: &Item, b: &Item| {
+                wire.step();
                 a.0.cmp(&b.0)
-            });
-            calls.into_inner()
-        };
-        let mut total = 0;
-        assert_keeps_items(name, |items| total = run(items, usize::MAX));
-        for fatal in [0, 30, 500, total / 20, total / 3, total / 3 * 2, total - 900, total - 1] {
-            assert_keeps_items(name, |items| {
-                assert_eq!(panic_message(|| run(items, fatal)), "comparator");
-            });
-        }
+            };
+            assert_keeps_items(name, |items| wire.expect_around(|| algorithm(items, &compare)));
+        });
     }
 }
 
