@@ -20,7 +20,8 @@ use crate::unwind::{self, Finally};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-/// From a push until a spinning thief is running the frame, most of it the frame's ageing.
+/// What each level of forks adds to the time in which work spreads: a theft, and a share of the
+/// ageing that several frames go through at once.
 const STEAL: Duration = Duration::from_micros(5);
 
 /// A loop is timed in this many pieces for each thread, which stand in for splitting by theft.

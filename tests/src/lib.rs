@@ -13,6 +13,21 @@ pub use watchdog::{HAS_THREADS, PATIENCE, wait_until, watchdog};
 use fj_core::Pool;
 use quickcheck::{Gen, QuickCheck, Testable};
 
+/// The manual, whose code runs with the tests.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../../README.md")]
+    mod readme {}
+    #[doc = include_str!("../../docs/guide.md")]
+    mod guide {}
+    #[doc = include_str!("../../docs/pools.md")]
+    mod pools {}
+    #[doc = include_str!("../../docs/moving-from-rayon.md")]
+    mod moving_from_rayon {}
+    #[doc = include_str!("../../docs/performance.md")]
+    mod performance {}
+}
+
 /// Serial, as many as a laptop has, and far more threads than cores.
 pub const POOL_SIZES: [usize; 4] = [1, 2, 8, 64];
 
