@@ -39,6 +39,7 @@ mod take;
 pub(crate) mod take_any;
 pub(crate) mod take_while;
 pub(crate) mod try_fold;
+mod unindexed;
 mod zip;
 
 pub use blocks::{ExponentialBlocks, InBlocks, UniformBlocks};
