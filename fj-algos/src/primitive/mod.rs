@@ -141,9 +141,6 @@ fn run<K: Key>(items: &mut [K], job: Job, kernels: &dyn Kernels<K>) {
 }
 
 fn select<K: Key>(items: &mut [K], index: usize, kernels: &dyn Kernels<K>) {
-    /// About where vector partitions stop repaying a sample.
-    const FINISH_LEN: usize = 256;
-
     let partition = |items: &mut [K], &pivot: &K, ties_go_low: bool| {
         let max_low = match ties_go_low {
             true => pivot,
@@ -152,9 +149,7 @@ fn select<K: Key>(items: &mut [K], index: usize, kernels: &dyn Kernels<K>) {
         };
         quicksort::partition(items, max_low, kernels, Shares::of(items.len()))
     };
-    let finish = |items: &mut [K], index| _ = items.select_nth_unstable(index);
-    Selector { is_less: K::lt, partition: &partition, finish: &finish, finish_len: FINISH_LEN }
-        .select(items, index);
+    Selector { compare: K::cmp, partition: &partition }.select(items, index);
 }
 
 /// Counting is linear, so it serves for selection too.

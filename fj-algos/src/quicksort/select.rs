@@ -1,17 +1,22 @@
 //! Selection, after Floyd and Rivest: a sample shows about where the wanted item lies, so a partition
 //! just beyond it on each side leaves very few candidates.
 //!
-//! On p threads: work O(n), span O(n / p + p), and O(p) extra memory.
+//! On p threads: work O(n), span O(n / p + p), and O(p) extra memory. If pivots keep failing, the
+//! candidates are sorted instead, which bounds the work by O(n log n).
 
 use std::cmp::Ordering;
 use std::ops::Range;
 
-use crate::partition::partition;
+use crate::partition::{partition, partition_serially};
 use crate::primitive;
 use crate::sample::{gather_sample, swap_ends};
 
 /// Up to here, a second thread saves less than waking it costs.
-const FINISH_LEN: usize = 32 << 10;
+const SERIAL_LEN: usize = 32 << 10;
+
+/// About where a sample stops paying, and std's selection takes over. That must get no long slice:
+/// once its own pivots have failed, equal items or an inconsistent order make it quadratic.
+const FINISH_LEN: usize = 256;
 
 /// A larger sample would be a serial phase worth noticing on many threads.
 const MAX_SAMPLE_LEN: usize = 2048;
@@ -23,7 +28,8 @@ type Selection<'a, T> = (&'a mut [T], &'a mut T, &'a mut [T]);
 ///
 /// Returns the items before it, the item, and the items after it, as std's `select_nth_unstable` does.
 ///
-/// On p threads: work O(n) whatever the input, span O(n / p + p), and O(p) extra memory.
+/// On p threads: work O(n), span O(n / p + p), and O(p) extra memory. Input that is made to defeat the
+/// sampling, or an inconsistent order, takes at most the time of a serial sort.
 ///
 /// ```
 /// let mut times = [31, 4, 15, 92, 65];
@@ -61,14 +67,11 @@ pub fn select_nth_by<T: Send + Sync>(
     compare: impl Fn(&T, &T) -> Ordering + Sync,
 ) -> Selection<'_, T> {
     check_index(items.len(), index);
-    let is_less = |a: &T, b: &T| compare(a, b).is_lt();
     let partition_around = |items: &mut [T], pivot: &T, ties_go_low| match ties_go_low {
-        true => partition(items, |item| !is_less(pivot, item)),
-        false => partition(items, |item| is_less(item, pivot)),
+        true => partition_by_length(items, |item| compare(pivot, item).is_ge()),
+        false => partition_by_length(items, |item| compare(item, pivot).is_lt()),
     };
-    let finish = |items: &mut [T], index| _ = items.select_nth_unstable_by(index, &compare);
-    Selector { is_less, partition: &partition_around, finish: &finish, finish_len: FINISH_LEN }
-        .select(items, index);
+    Selector { compare: &compare, partition: &partition_around }.select(items, index);
     split_around(items, index)
 }
 
@@ -96,6 +99,14 @@ fn check_index(len: usize, index: usize) {
     assert!(index < len, "select_nth: index {index} is out of range for {len} items");
 }
 
+fn partition_by_length<T: Send>(items: &mut [T], is_low: impl Fn(&T) -> bool + Sync) -> usize {
+    if items.len() <= SERIAL_LEN {
+        partition_serially(items, &is_low)
+    } else {
+        partition(items, is_low)
+    }
+}
+
 fn split_around<T>(items: &mut [T], index: usize) -> Selection<'_, T> {
     let (before, rest) = items.split_at_mut(index);
     let (item, after) = rest.split_first_mut().expect("the index was checked");
@@ -107,19 +118,18 @@ type PartitionAround<'a, T> = &'a dyn Fn(&mut [T], &T, bool) -> usize;
 
 /// The steps of a selection that depend on the item type.
 pub(crate) struct Selector<'a, T, F> {
-    pub(crate) is_less: F,
+    pub(crate) compare: F,
     pub(crate) partition: PartitionAround<'a, T>,
-    /// Selects on this thread in linear time.
-    pub(crate) finish: &'a dyn Fn(&mut [T], usize),
-    /// The length up to which `finish` beats sampling.
-    pub(crate) finish_len: usize,
 }
 
-impl<T, F: Fn(&T, &T) -> bool> Selector<'_, T, F> {
+impl<T, F: Fn(&T, &T) -> Ordering> Selector<'_, T, F> {
     pub(crate) fn select(&self, mut items: &mut [T], mut index: usize) {
         // Pivots that use this up are an adversary's choice.
         let mut visits_left = items.len().saturating_mul(5);
-        while (self.finish_len + 1..=visits_left).contains(&items.len()) && size_of::<T>() > 0 {
+        while items.len() > FINISH_LEN && size_of::<T>() > 0 {
+            if items.len() > visits_left {
+                return items.sort_unstable_by(&self.compare);
+            }
             visits_left -= items.len();
             let placed = self.split_near(items, index);
             if index < placed.start {
@@ -130,7 +140,7 @@ impl<T, F: Fn(&T, &T) -> bool> Selector<'_, T, F> {
                 return;
             }
         }
-        (self.finish)(items, index);
+        items.select_nth_unstable_by(index, &self.compare);
     }
 
     /// Partitions around a pivot near `index`, and returns the positions that are now final.
@@ -143,10 +153,10 @@ impl<T, F: Fn(&T, &T) -> bool> Selector<'_, T, F> {
 
         let less = (self.partition)(rest, pivot, false);
         // If the pivot has many equals, the wanted item may be one of them.
-        let is_tie = |item| !(self.is_less)(pivot, item);
+        let is_tie = |item| (self.compare)(pivot, item).is_ge();
         let has_ties = || {
             sample[rank + 1..].iter().any(is_tie)
-                || sample[..rank].iter().any(|item| !(self.is_less)(item, pivot))
+                || sample[..rank].iter().any(|item| (self.compare)(item, pivot).is_ge())
         };
         let seeks_ties = index > rank + less && has_ties();
         let ties = if seeks_ties { (self.partition)(&mut rest[less..], pivot, true) } else { 0 };

@@ -9,10 +9,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use fj_algos::{quicksort_by, select_nth_by};
 use fj_tests::{Tripwire, pool};
 
-use crate::patterns::pattern;
+use crate::patterns::{pattern, patterns};
 
 /// Long enough for a partition in several pieces.
 const LEN: usize = 40_000;
+
+/// Among the values that the adversary is free to choose.
+const WANTED: usize = LEN / 4 * 3;
 
 /// For each item: a small multiple of log n.
 const MAX_SORT_COMPARISONS: usize = 8 * LEN.ilog2() as usize;
@@ -27,7 +30,7 @@ fn sort<T: Send + Sync>(items: &mut [T], compare: Compare<'_, T>) {
 }
 
 fn select<T: Send + Sync>(items: &mut [T], compare: Compare<'_, T>) {
-    select_nth_by(items, items.len() / 2, compare);
+    select_nth_by(items, WANTED, compare);
 }
 
 /// Runs `work` on items of a pattern, and checks that each is still there afterwards.
@@ -55,7 +58,7 @@ fn a_panic_at_any_stage_reaches_the_caller_and_loses_nothing() {
 }
 
 #[test]
-fn a_comparator_that_lies_loses_nothing() {
+fn a_comparator_that_lies_loses_nothing_and_takes_n_log_n_comparisons() {
     let liars: [Compare<'_, Item>; 5] = [
         &|_, _| Ordering::Less,
         &|_, _| Ordering::Greater,
@@ -64,51 +67,50 @@ fn a_comparator_that_lies_loses_nothing() {
         &|a, b| if (*a.1 + *b.1).is_multiple_of(61) { b.0.cmp(&a.0) } else { a.0.cmp(&b.0) },
     ];
     for liar in liars {
-        // std's algorithms may notice, and panic.
-        let survive = |algorithm: fn(&mut _, Compare<'_, _>), items: &mut [Item]| {
+        for (name, algorithm) in
+            [("few", sort as fn(&mut _, Compare<'_, _>)), ("strays", sort), ("random", select)]
+        {
             let calls = AtomicUsize::new(0);
             let counted = |a: &Item, b: &Item| {
-                calls.fetch_add(1, Relaxed);
+                assert!(calls.fetch_add(1, Relaxed) < MAX_SORT_COMPARISONS * LEN);
                 liar(a, b)
             };
-            _ = catch_unwind(AssertUnwindSafe(|| algorithm(items, &counted)));
-            calls.into_inner()
-        };
-        for name in ["few", "strays"] {
+            // std's algorithms may notice, and panic.
             assert_keeps_items(name, |items| {
-                assert!(survive(sort, items) < MAX_SORT_COMPARISONS * LEN)
+                _ = catch_unwind(AssertUnwindSafe(|| algorithm(items, &counted)));
             });
+            assert!(calls.into_inner() < MAX_SORT_COMPARISONS * LEN, "{name}");
         }
-        assert_keeps_items("random", |items| _ = survive(select, &mut items[..2000]));
     }
-    // Rare lies also pass through the sampling, without making std's last step quadratic.
-    assert_keeps_items("random", |items| select(items, liars[4]));
 }
 
 /// McIlroy's adversary: an item has no value until it must, and then the one that looks like a pivot
-/// gets the least value left.
+/// gets the least value left. After `patience` comparisons, the items still without one are all equal.
 struct Adversary {
     values: Vec<usize>,
     next_value: usize,
     suspect: usize,
     comparisons: usize,
+    patience: usize,
 }
 
 impl Adversary {
     const UNDECIDED: usize = usize::MAX;
 
-    fn new() -> Self {
+    fn new(patience: usize) -> Self {
         // Values that are decided beforehand keep the input from looking sorted.
         let value = |random: u64| {
             if random.is_multiple_of(2) { random as usize % 101 } else { Self::UNDECIDED }
         };
         let values = pattern("random", LEN).into_iter().map(value).collect();
-        Self { values, next_value: 101, suspect: 0, comparisons: 0 }
+        Self { values, next_value: 101, suspect: 0, comparisons: 0, patience }
     }
 
     fn compare(&mut self, a: usize, b: usize) -> Ordering {
         self.comparisons += 1;
-        if self.values[a] == Self::UNDECIDED && self.values[b] == Self::UNDECIDED {
+        assert!(self.comparisons < MAX_SORT_COMPARISONS * LEN, "too many comparisons");
+        let are_undecided = self.values[a] == Self::UNDECIDED && self.values[b] == Self::UNDECIDED;
+        if are_undecided && self.comparisons < self.patience {
             self.values[if a == self.suspect { a } else { b }] = self.next_value;
             self.next_value += 1;
         }
@@ -122,8 +124,11 @@ impl Adversary {
 }
 
 /// The values that the adversary gave out, in their final order, and the comparisons for each item.
-fn against_adversary(algorithm: fn(&mut [usize], Compare<'_, usize>)) -> (Vec<usize>, usize) {
-    let (mut items, adversary) = (Vec::from_iter(0..LEN), Mutex::new(Adversary::new()));
+fn against_adversary(
+    algorithm: fn(&mut [usize], Compare<'_, usize>),
+    patience: usize,
+) -> (Vec<usize>, usize) {
+    let (mut items, adversary) = (Vec::from_iter(0..LEN), Mutex::new(Adversary::new(patience)));
     pool(4).invoke(|| algorithm(&mut items, &|&a, &b| adversary.lock().unwrap().compare(a, b)));
     let Adversary { values, comparisons, .. } = adversary.into_inner().unwrap();
     (items.into_iter().map(|item| values[item]).collect(), comparisons / LEN)
@@ -131,14 +136,29 @@ fn against_adversary(algorithm: fn(&mut [usize], Compare<'_, usize>)) -> (Vec<us
 
 #[test]
 fn an_adversary_cannot_make_sorting_quadratic() {
-    let (values, comparisons) = against_adversary(sort);
+    let (values, comparisons) = against_adversary(sort, usize::MAX);
     assert!(values.is_sorted());
     assert!((10..MAX_SORT_COMPARISONS).contains(&comparisons), "{comparisons} for each item");
 }
 
 #[test]
-fn an_adversary_cannot_make_selection_superlinear() {
-    let (values, comparisons) = against_adversary(select);
-    assert_eq!(values[LEN / 2], crate::patterns::sorted(&values)[LEN / 2]);
-    assert!(comparisons < 60, "{comparisons} for each item");
+fn an_adversary_cannot_make_selection_quadratic() {
+    for patience in [3 * LEN, 10 * LEN, usize::MAX] {
+        let (values, _) = against_adversary(select, patience);
+        assert_eq!(values[WANTED], crate::patterns::sorted(&values)[WANTED]);
+    }
+}
+
+#[test]
+fn selection_in_ordinary_input_takes_few_comparisons_for_each_item() {
+    for len in [300, 3000, LEN] {
+        for (name, mut items) in patterns(len) {
+            let calls = AtomicUsize::new(0);
+            select_nth_by(&mut items, len / 2, |a, b| {
+                calls.fetch_add(1, Relaxed);
+                a.cmp(b)
+            });
+            assert!(calls.into_inner() < 8 * len, "{len} items: {name}");
+        }
+    }
 }
