@@ -65,14 +65,16 @@ impl<I: Iterator> Iterator for AtMost<I> {
         (self.left, Some(self.left))
     }
 
-    /// `items` cannot make up or repeat a total, so the count in it is right.
+    /// `items` cannot make up, repeat or alter a total whose type it cannot name, so the count in
+    /// it is right. A tuple of integers would be open to a safe downcast.
     #[inline(always)]
     fn fold<T, F: FnMut(T, I::Item) -> T>(self, total: T, mut step: F) -> T {
-        let counting = |(total, left), item| {
+        struct Counted<T>(T, usize);
+        let counting = |Counted(total, left), item| {
             let left = one_fewer(left);
-            (step(total, item), left)
+            Counted(step(total, item), left)
         };
-        self.items.fold((total, self.left), counting).0
+        self.items.fold(Counted(total, self.left), counting).0
     }
 }
 
@@ -84,3 +86,28 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for AtMost<I> {
 }
 
 impl<I: Iterator> ExactSizeIterator for AtMost<I> {}
+
+#[cfg(test)]
+mod tests {
+    struct Forger;
+
+    impl Iterator for Forger {
+        type Item = ();
+
+        fn next(&mut self) -> Option<()> {
+            None
+        }
+
+        fn fold<T, F>(self, mut total: T, _: F) -> T {
+            if let Ok(counts) = castaway::cast!(&mut total, &mut (usize, usize)) {
+                *counts = (99, 99);
+            }
+            total
+        }
+    }
+
+    #[test]
+    fn an_iterator_cannot_forge_the_total_of_its_fold() {
+        assert_eq!(super::at_most(2, Forger).fold(0_usize, |count, ()| count + 1), 0);
+    }
+}
