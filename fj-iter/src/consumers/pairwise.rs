@@ -120,7 +120,8 @@ impl<V> Leaves<'_, V> {
         }
     }
 
-    /// Removes the first `size` values, a power of two, and reduces them as a balanced tree.
+    /// Removes the first `size` values, a power of two, and reduces them as a balanced tree. Values
+    /// as wide as [`Lanes`] are only paired up, which has room for a quarter of a block.
     #[inline(always)]
     pub(super) fn reduce_front(&mut self, size: usize, op: &impl Fn(V, V) -> V) -> V {
         assert!(size.is_power_of_two());

@@ -16,6 +16,8 @@ pub(crate) trait Operator<T>: Sync {
     const IN_TREE: bool = !needs_drop::<Self::Value>();
     /// Whether it has a [`padding`](Self::padding).
     const PADS: bool = false;
+    /// Rules out [`Groups`] at compile time, whose buffers of larger values would fill the stack.
+    const MAY_BE_FLOAT: bool = Self::PADS && size_of::<Self::Value>() <= size_of::<f64>();
 
     fn lift(&self, item: T) -> Self::Value;
 
@@ -58,7 +60,7 @@ pub(crate) fn by<I: ParallelIterator, O: Operator<I::Item>>(iter: I, op: O) -> O
     let reduce = Reduce(op);
     let mut partial = consume(iter, &reduce);
     match reduce.shape(&mut partial) {
-        Some(Shape::Groups(groups)) if const { O::PADS } => {
+        Some(Shape::Groups(groups)) if const { O::MAY_BE_FLOAT } => {
             Some(groups.total(reduce.identity(), &reduce.op()))
         }
         Some(Shape::Tree(tree)) if const { O::IN_TREE } => tree.total(&reduce.op()),
@@ -180,7 +182,7 @@ impl<O> Reduce<O> {
         O: Operator<T>,
     {
         match self.shape(&mut state) {
-            Some(Shape::Groups(groups)) if const { O::PADS } => {
+            Some(Shape::Groups(groups)) if const { O::MAY_BE_FLOAT } => {
                 groups.push(value.unwrap_or_else(self.identity()), &self.op());
             }
             Some(Shape::Tree(tree)) if const { O::IN_TREE } => tree.push(value, &self.op()),
@@ -201,7 +203,7 @@ impl<O> Reduce<O> {
         O: Operator<T>,
     {
         match state.shape.get() {
-            Shape::Groups(groups) if const { O::PADS } && self.0.is_float_arithmetic() => {
+            Shape::Groups(groups) if const { O::MAY_BE_FLOAT } && self.0.is_float_arithmetic() => {
                 groups.extend(values, len, &self.op())
             }
             Shape::Tree(tree) if !self.0.is_float_arithmetic() => tree.extend(values, &self.op()),
@@ -297,7 +299,8 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
 
     fn combine(&self, mut left: Self::Output, mut right: Self::Output) -> Self::Output {
         match (self.shape(&mut left), self.shape(&mut right)) {
-            (Some(Shape::Groups(groups)), Some(Shape::Groups(next))) if const { O::PADS } => {
+            (Some(Shape::Groups(groups)), Some(Shape::Groups(next))) if const { O::MAY_BE_FLOAT } =>
+            {
                 groups.append(next, self.identity(), &self.op());
             }
             (Some(Shape::Tree(tree)), Some(Shape::Tree(next))) if const { O::IN_TREE } => {

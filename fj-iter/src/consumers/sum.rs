@@ -56,10 +56,12 @@ pub(crate) fn total<A: Accumulate<I::Item>, I: ParallelIterator>(iter: I) -> A::
 
 struct Totals<A>(PhantomData<A>);
 
-/// Whether the type `$ty` is among those listed. The optimiser reduces it to a constant.
+/// Whether the type `$ty` is among those listed. The optimiser reduces it to a constant. The test
+/// of size spares a debug build dozens of copies of a large type on its stack.
 macro_rules! is_one_of {
     ($ty:ty: $($listed:ty),+) => {
-        $(cast!(None::<$ty>, Option<$listed>).is_ok())||+
+        const { size_of::<$ty>() <= size_of::<u128>() }
+            && ($(cast!(None::<$ty>, Option<$listed>).is_ok())||+)
     };
 }
 

@@ -52,7 +52,7 @@ impl<V> Tree<V> {
         slots: impl Iterator<Item = Option<V>>,
         op: &impl Fn(V, V) -> V,
     ) {
-        if const { size_of::<V>() > MAX_BUFFERED_SIZE } {
+        if const { size_of::<Option<V>>() > MAX_BUFFERED_SIZE } {
             slots.for_each(|slot| self.push(slot, op));
         } else {
             let mut block = Block::new();

@@ -1,6 +1,7 @@
 //! Each consumer gives what std's does.
 
 use std::collections::HashMap;
+use std::iter::Sum;
 use std::ops::ControlFlow;
 
 use fj_iter::Either;
@@ -195,4 +196,37 @@ fn each_key_is_reduced_in_order() {
         });
     }
     check(property as fn(_));
+}
+
+#[test]
+fn filtered_values_of_any_width_are_reduced() {
+    fn assert_keeps_the_last<T: Send + PartialEq>(make: fn(u32) -> T) {
+        let evens = (0..5000).into_fj_par_iter().filter(|x| x % 2 == 0);
+        assert!(evens.map(make).reduce_with(|_, last| last) == Some(make(4998)));
+    }
+    #[derive(PartialEq)]
+    #[repr(align(4096))]
+    struct Aligned;
+
+    in_each_pool(|_| {
+        assert_keeps_the_last(|x| [u64::from(x); 2]);
+        assert_keeps_the_last(|x| [u64::from(x); 3]);
+        assert_keeps_the_last(|x| [x; 7]);
+        assert_keeps_the_last(u128::from);
+        assert_keeps_the_last(|_| Aligned);
+    });
+}
+
+#[test]
+fn a_sum_of_large_values_fits_the_stack() {
+    struct Large([u64; 512]);
+
+    impl Sum for Large {
+        fn sum<I: Iterator<Item = Self>>(items: I) -> Self {
+            Self([items.map(|item| item.0[0]).sum(); 512])
+        }
+    }
+
+    let ones = || (0..400).into_fj_par_iter().map(|_| Large([1; 512]));
+    in_each_pool(|_| assert_eq!(ones().sum::<Large>().0[0], 400));
 }
