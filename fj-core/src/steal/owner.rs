@@ -63,9 +63,9 @@ impl<'pool> Tenancy<'pool> {
     #[inline]
     pub(crate) fn try_new(lane: &'pool Lane, index: usize) -> Option<Self> {
         let vacant = lane.tenancy.load(Relaxed) & !1;
-        lane.tenancy.compare_exchange(vacant, vacant + 1, Relaxed, Relaxed).ok()?;
-        // Orders us after the last owner. And a sleeper that armed the lane and found it vacant
-        // relies on us to see the alarm.
+        // Orders us after the last owner. So does the fence, but ThreadSanitizer sees no fences.
+        lane.tenancy.compare_exchange(vacant, vacant + 1, Acquire, Relaxed).ok()?;
+        // A sleeper that armed the lane and found it vacant relies on us to see the alarm.
         fence(SeqCst);
         // SAFETY: the wrapper is transparent, and the exchange has made this thread the owner.
         Some(Self { lane: unsafe { NonNull::from(lane).cast().as_ref() }, index })

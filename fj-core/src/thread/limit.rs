@@ -28,7 +28,7 @@ pub fn limit<T>(threads: usize, work: impl FnOnce() -> T) -> T {
     let limit = Arc::new(Limit {
         width: outer.as_ref().map_or(threads, |outer| outer.width.min(threads)),
         outer,
-        state: Mutex::new(State { inside: 1, deferred: VecDeque::new() }),
+        state: Mutex::new(State { inside: 1, ..State::default() }),
     });
     context.limit = Some(Arc::clone(&limit));
     let _permit = Permit { innermost: Some(limit), levels: 1 };
@@ -53,9 +53,14 @@ pub(crate) struct Limit {
     state: Mutex<State>,
 }
 
+#[derive(Default)]
 struct State {
     /// Signed, because a thread that blocks twice over leaves twice.
     inside: isize,
+    /// How many of those are asleep until their thieves end.
+    parked: isize,
+    /// Threads that have left to block, and will come back.
+    blocked: isize,
     /// Forks that a worker took from a queue while the limit was full.
     deferred: VecDeque<TaskRef>,
 }
@@ -70,8 +75,11 @@ impl Limit {
         successors(Some(self), |limit| limit.outer.as_ref())
     }
 
+    /// Threads back from blocking can fill a limit with waiters, whose thief then blocks on a fork.
+    /// So there is also room while one is blocked and nobody inside is awake.
     fn has_room(&self, state: &State) -> bool {
-        self.width > 1 && state.inside < self.width.try_into().unwrap_or(isize::MAX)
+        let width = self.width.try_into().unwrap_or(isize::MAX);
+        width > 1 && (state.inside < width || state.blocked > 0 && state.parked >= state.inside)
     }
 
     fn try_enter(&self) -> bool {
@@ -81,11 +89,11 @@ impl Limit {
         has_room
     }
 
-    /// Each thread that leaves requeues one deferred fork, whose own exit requeues the next.
-    fn leave(&self) {
+    /// After a change that may make room, requeues one deferred fork, whose exit requeues the next.
+    fn admit_after(&self, change: impl FnOnce(&mut State)) {
         let mut state = self.state.lock();
-        state.inside -= 1;
-        let next = state.deferred.pop_front();
+        change(&mut state);
+        let next = self.has_room(&state).then(|| state.deferred.pop_front()).flatten();
         drop(state);
         if let Some(task) = next {
             task.requeue();
@@ -103,11 +111,23 @@ impl Limit {
         }
     }
 
+    /// Runs `park`, in which this thread sleeps until its thieves end or fork.
+    pub(crate) fn parked(park: impl FnOnce()) {
+        let limit = Self::current();
+        let limits = || limit.iter().flat_map(Self::chain);
+        limits().for_each(|limit| limit.admit_after(|state| state.parked += 1));
+        park();
+        limits().for_each(|limit| limit.state.lock().parked -= 1);
+    }
+
     /// Runs `work` without counting this thread. It comes back even if that overfills a limit.
     pub(super) fn suspend<T>(work: impl FnOnce() -> T) -> T {
         let Some(limit) = Self::current() else { return work() };
-        limit.chain().for_each(|limit| limit.leave());
-        let _resume = Finally(|| limit.chain().for_each(|limit| limit.state.lock().inside += 1));
+        let count = |state: &mut State, change| {
+            (state.inside, state.blocked) = (state.inside - change, state.blocked + change);
+        };
+        limit.chain().for_each(|limit| limit.admit_after(|state| count(state, 1)));
+        let _resume = Finally(|| limit.chain().for_each(|it| count(&mut it.state.lock(), -1)));
         work()
     }
 }
@@ -139,6 +159,6 @@ impl Permit {
 impl Drop for Permit {
     fn drop(&mut self) {
         let entered = self.innermost.iter().flat_map(Limit::chain).take(self.levels);
-        entered.for_each(|limit| limit.leave());
+        entered.for_each(|limit| limit.admit_after(|state| state.inside -= 1));
     }
 }

@@ -2,8 +2,8 @@
 
 use crate::rig::*;
 use crate::stealing::meet_by;
-use fj_core::{Completer, RecursiveTask, limit, scope, spawn};
-use fj_tests::{PATIENCE, fail, panic_message};
+use fj_core::{Completer, RecursiveTask, blocking, join, limit, scope, spawn};
+use fj_tests::{PATIENCE, fail, panic_message, pool, watchdog};
 use std::sync::Mutex;
 use std::thread;
 
@@ -167,6 +167,26 @@ fn a_limit_ends_with_its_call_even_by_a_panic() {
             assert_eq!(panic_message(|| limit(1, || fail("limited"))), "limited");
             meet_by(by_joins, threads);
         });
+    });
+}
+
+#[test]
+fn waiters_that_fill_a_limit_do_not_starve_the_fork_that_they_wait_for() {
+    watchdog("the limit", || {
+        let (first, second, resumed) = (Counter::default(), Counter::default(), Counter::default());
+        let join_a_tree = || {
+            second.bump();
+            resumed.await_count(1);
+            // A fork from outside the limit is out of the joiner's reach, so that has to block.
+            let (send, receive) = std::sync::mpsc::channel();
+            let tree = Completer::start(move |root| send.send(root.clone()).unwrap(), || 7);
+            let forker = spawn(move || receive.recv().unwrap().fork(|_| ()));
+            (tree.join(), forker.join()).0
+        };
+        // The caller blocks, so that a thief and its thief get in, and comes back as a third.
+        let block = || (first.await_count(1), blocking(|| second.await_count(1)), resumed.bump());
+        let thief = || (first.bump(), join(|| second.await_count(1), join_a_tree)).1;
+        assert_eq!(pool(8).invoke(|| limit(2, || join(block, thief))).1.1, 7);
     });
 }
 
