@@ -4,11 +4,10 @@
 //! and the workers exit. Each thread looks after it leaves the pool, so the last one succeeds.
 
 use super::Registry;
-use super::search::find;
+use super::search::{drain, find};
 use crate::steal::{Lane, Miss};
 use crate::sys::spin::Naps;
-use crate::sys::sync::{Acquire, Relaxed, SeqCst, Stealer, fence};
-use crate::task::Job;
+use crate::sys::sync::{Acquire, Relaxed, SeqCst, fence};
 use crate::thread::{Admission, Context, Presence, blocking};
 use std::iter::from_fn;
 use std::sync::Arc;
@@ -113,8 +112,4 @@ impl Registry {
         threads.filter(|it| it.thread().id() != this_thread).for_each(|thread| _ = thread.join());
         true
     }
-}
-
-fn drain(deque: &Stealer<Job>) -> impl Iterator<Item = Job> {
-    from_fn(|| std::iter::repeat_with(|| deque.steal()).find(|steal| !steal.is_retry())?.success())
 }

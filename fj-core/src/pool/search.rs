@@ -2,10 +2,11 @@
 
 use super::{Registry, around};
 use crate::steal::{Lane, Loot, Miss};
-use crate::sys::sync::Relaxed;
-use crate::task::Job;
+use crate::sys::sync::{Relaxed, Stealer};
+use crate::task::{Job, TaskRef};
 use crate::thread::{Admission, Presence};
 use crossbeam_deque::Steal;
+use std::iter::{from_fn, repeat_with};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -182,6 +183,25 @@ pub(super) fn find(presence: &Presence<'_>, victim: usize, reach: usize) -> Resu
         }
     }
     Err(miss)
+}
+
+impl Registry {
+    /// Whether queued work has a seat but no thread: the spares are used up, or none can start.
+    pub(crate) fn is_short_of_threads(&self) -> bool {
+        !self.roster.is_watched() && self.seats.any_vacant() && self.has_tasks()
+    }
+
+    /// Takes a fork that is `wanted` from wherever it is queued. This is slow.
+    pub(crate) fn take_fork(self: &Arc<Self>, wanted: &dyn Fn(&TaskRef) -> bool) -> Option<Job> {
+        // A deque shows a job only by giving it away.
+        let forks = self.lanes.iter().flat_map(|lane| drain(&lane.forks));
+        forks.for_each(|fork| self.inject(Job::Task(fork)));
+        self.submissions.iter().find_map(|queue| queue.take_task(wanted))
+    }
+}
+
+pub(super) fn drain<E>(deque: &Stealer<E>) -> impl Iterator<Item = E> {
+    from_fn(|| repeat_with(|| deque.steal()).find(|steal| !steal.is_retry())?.success())
 }
 
 pub(super) fn take_own_task(presence: &Presence<'_>) -> Option<Job> {

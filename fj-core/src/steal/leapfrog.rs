@@ -13,7 +13,7 @@ use crate::pool::Worker;
 use crate::sys::park::Parker;
 use crate::sys::spin::{Naps, Spin};
 use crate::sys::sync::{Relaxed, SeqCst, fence};
-use crate::thread::{Limit, Presence};
+use crate::thread::Presence;
 use std::collections::VecDeque;
 use std::sync::Arc;
 
@@ -149,7 +149,7 @@ impl<'a, 'pool> Waiter<'a, 'pool> {
             Some(Some(Err(Miss::Soon))) | None => Some(self.naps.next()),
         };
         if !ended() && !Worker::has_mail() {
-            Limit::parked(|| parker.park(timeout));
+            presence.parked(|| parker.park(timeout));
             // After an alarm, the new frame needs a moment to age.
             self.spin = if timeout.is_none() { presence.pool.spin() } else { Spin::glance() };
         }

@@ -63,7 +63,7 @@ impl<T: Send + 'static> Completer<T> {
         let root =
             Arc::new(Root { promise, context: Arc::new(context.within(outcome.0.standing())) });
         let lead = Self::new(root, None, Box::new(|| Some(finish()))).into_fork(body);
-        outcome.0.links(|links| links.lead = Some(lead.clone()));
+        outcome.0.links(|links| (links.lead, links.is_tree) = (Some(lead.clone()), true));
         launch::queue_fork(lead);
         Task::new(outcome, None)
     }

@@ -188,6 +188,13 @@ impl SharedQueue {
         (!self.is_empty()).then(|| self.change(|shared| shared.jobs.pop_front()))?
     }
 
+    /// Takes the oldest task that is `wanted`.
+    pub(crate) fn take_task(&self, wanted: &dyn Fn(&TaskRef) -> bool) -> Option<Job> {
+        self.change(|Shared { jobs, .. }| {
+            jobs.remove(jobs.iter().position(|job| job.task().is_some_and(wanted))?)
+        })
+    }
+
     /// Takes the oldest job, and moves up to half of the rest to `own`, which runs them in order.
     pub(crate) fn pop_batch(&self, own: &Deque<Job>) -> Option<Job> {
         (!self.is_empty()).then(|| {

@@ -40,8 +40,35 @@ pub(super) fn join(task: &TaskRef, pool: &Arc<Registry>) {
             spin_until_done(task);
         }
     });
-    if !task.is_done() {
-        Presence::blocked(|| task.await_done(None, &Worker::serve_mail));
+    if task.is_done() {
+        return;
+    }
+    if task.links(|links| links.is_tree) && pool.admits_this_thread() {
+        return await_tree(task, pool);
+    }
+    Presence::blocked(|| task.await_done(None, &Worker::serve_mail));
+}
+
+/// A completer's forks have no joiners of their own. So if the pool can get no thread for its queued
+/// work, the root's joiner has to fetch them.
+fn await_tree(root: &TaskRef, pool: &Arc<Registry>) {
+    let mut naps = Naps::new();
+    let mut block = || loop {
+        if root.await_done(Some(naps.next()), &Worker::serve_mail) || pool.is_short_of_threads() {
+            return;
+        }
+    };
+    let fetch = |presence: &Presence<'_>| {
+        while let Some(fork) = pool.take_fork(&|fork| fork.descends_from(root)) {
+            fork.run(presence);
+        }
+    };
+    loop {
+        Presence::blocked(&mut block);
+        if root.is_done() {
+            return;
+        }
+        crate::call::enter_pool(pool, &mut || Presence::expect(fetch));
     }
 }
 

@@ -112,7 +112,7 @@ impl Limit {
     }
 
     /// Runs `park`, in which this thread sleeps until its thieves end or fork.
-    pub(crate) fn parked(park: impl FnOnce()) {
+    pub(super) fn parked(park: impl FnOnce()) {
         let limit = Self::current();
         let limits = || limit.iter().flat_map(Self::chain);
         limits().for_each(|limit| limit.admit_after(|state| state.parked += 1));

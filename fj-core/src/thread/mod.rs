@@ -8,7 +8,7 @@ mod seat;
 
 pub use context::is_cancelled;
 pub(crate) use context::{Context, Standing};
-pub(crate) use limit::{Limit, Permit};
+pub(crate) use limit::Permit;
 pub use limit::{limit, width};
 pub(crate) use local::{Hints, with_lane, with_worker, work_as};
 pub use presence::current_num_threads;

@@ -99,11 +99,27 @@ impl Presence<'_> {
         })
     }
 
+    /// Runs `park`, in which this thread sleeps until its thieves end or fork. A worker that waits
+    /// without a seat is no use to the pool, which may need a spare for what those thieves wait for.
+    pub(crate) fn parked(&self, park: impl FnOnce()) {
+        let _back =
+            (!self.is_seated() && self.away_at.get().is_none() && self.is_worker()).then(|| {
+                self.pool.roster.count_blocked(1);
+                self.pool.task_was_queued();
+                Finally(|| self.pool.roster.count_blocked(-1))
+            });
+        Limit::parked(park);
+    }
+
+    fn is_worker(&self) -> bool {
+        with_worker(|worker| worker.is_some_and(|worker| worker.serves(self.pool)))
+    }
+
     /// Lets the pool start a spare thread in this one's place until the guard is dropped. The
     /// thread then resumes as a guest if it must: the seat's new holder may need a lock of ours.
     fn go_away(&self) -> impl Drop {
         let is_outermost = self.away_at.get().is_none();
-        let is_worker = is_outermost && with_worker(|it| it.is_some_and(|it| it.serves(self.pool)));
+        let is_worker = is_outermost && self.is_worker();
         let seat_before = self.seat();
         let before = self.away_at.replace(Some(self.lane.depth()));
         self.lane.start_fencing();

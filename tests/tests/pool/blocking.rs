@@ -138,3 +138,13 @@ fn blocking_outside_a_pool_is_a_plain_call() {
     let not_send = std::rc::Rc::new(7);
     assert_eq!(*blocking(|| not_send.clone()), 7);
 }
+
+#[test]
+fn a_thread_that_waits_without_a_seat_gets_a_stand_in_too() {
+    let (pool, stolen) = (named(1).build().unwrap(), Counter::default());
+    let lose_the_seat = || blocking(|| stolen.await_count(1));
+    let need_a_third_thread = || {
+        (stolen.bump(), linger(), linger()).0 == 0 && fj_core::spawn(|| ()).wait_timeout(PATIENCE)
+    };
+    assert!(pool.invoke(|| fj_core::join(lose_the_seat, need_a_third_thread)).1);
+}

@@ -96,3 +96,18 @@ fn cancelling_the_root_stops_the_tree() {
         assert!(pool.await_quiescence(PATIENCE));
     });
 }
+
+#[test]
+fn the_joiner_runs_forks_for_which_the_pool_has_no_thread() {
+    let pool = fj_core::Pool::builder().threads(1).max_spare_threads(0).build().unwrap();
+    let join_a_tree = || {
+        let fork_later = |root: &Completer<u32>| {
+            let root = root.clone();
+            std::thread::spawn(move || (linger(), root.fork(|_| ())));
+        };
+        Completer::start(fork_later, || 7).join()
+    };
+    let task = pool.submit(join_a_tree).unwrap();
+    assert!(task.wait_timeout(PATIENCE));
+    assert_eq!(task.join(), 7);
+}

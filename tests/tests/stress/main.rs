@@ -42,17 +42,26 @@ fn exit_on_panic() {
     }));
 }
 
+fn play(seed: u64) {
+    SEED.store(seed, Relaxed);
+    watchdog("the round", move || round::play(seed));
+}
+
+/// Rounds that reach a pool out of spare threads, a limit full of waiters, and a waiter with no seat.
+const HARD_SEEDS: [u64; 4] = [2457, 5937, 1_009_623, 1_018_851];
+
 #[test]
 fn random_programs_match_their_serial_runs() {
     let seconds = setting("FJ_STRESS_SECONDS", 3);
     let (first_seed, rounds) =
         (setting("FJ_STRESS_SEED", 0), setting("FJ_STRESS_ROUNDS", u64::MAX));
     exit_on_panic();
+    for seed in HARD_SEEDS {
+        play(seed);
+    }
     let (started, mut played, mut most_bytes) = (Instant::now(), 0, 0);
     while played == 0 || started.elapsed().as_secs() < seconds {
-        let seed = first_seed.wrapping_add(played % rounds.max(1));
-        SEED.store(seed, Relaxed);
-        watchdog("the round", move || round::play(seed));
+        play(first_seed.wrapping_add(played % rounds.max(1)));
         most_bytes = most_bytes.max(CountingAllocator::live());
         assert!(most_bytes < MOST_BYTES_BETWEEN_ROUNDS, "{most_bytes} bytes outlive their rounds");
         played += 1;

@@ -59,6 +59,8 @@ pub(super) struct Links {
     pub(super) runner: Option<Arc<Strand>>,
     /// A completer's first fork, which its joiner could not otherwise find.
     pub(super) lead: Option<TaskRef>,
+    /// Whether the task is the root of a completer.
+    pub(super) is_tree: bool,
     /// The threads that wait for the task. They read `DONE` after they have joined the list.
     pub(super) parkers: Vec<Arc<Parker>>,
     waker: Option<Waker>,
