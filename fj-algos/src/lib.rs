@@ -53,7 +53,6 @@ mod scan;
 mod scratch;
 mod sink;
 mod stable_partition;
-mod vectorized;
 
 pub use concat::concat;
 pub use merge_sort::{

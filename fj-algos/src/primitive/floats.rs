@@ -6,8 +6,9 @@ use super::key::Key;
 use super::quicksort::Room;
 use super::runs::settle_if_presorted;
 use super::{Job, Primitive};
+use fj_iter::plumbing::vectorize;
+
 use crate::blocks::{block_len, reduce_blocks};
-use crate::vectorized::vectorized;
 
 /// Sorts floats in the order of `total_cmp`, in place.
 ///
@@ -74,7 +75,7 @@ fn convert<K: Key>(bits: K) -> K {
 /// Returns whether any item is negative.
 fn convert_all<K: Key>(bits: &mut [K]) -> bool {
     let convert_block = |block: &mut [K]| {
-        vectorized(
+        vectorize(
             #[inline(always)]
             || {
                 let any_negative =

@@ -4,8 +4,9 @@ use std::ops::BitXor;
 
 use bytemuck::Pod;
 
+use fj_iter::plumbing::vectorize;
+
 use crate::blocks::{block_len, reduce_blocks};
-use crate::vectorized::vectorized;
 
 /// An integer of at most 64 bits.
 pub(super) trait Key: Pod + BitXor<Output = Self> + Ord + Send + Sync {
@@ -50,7 +51,7 @@ impl<K: Key> Bounds<K> {
     pub(super) fn of(items: &[K]) -> Self {
         let of_block = |block: &[K]| {
             let points = block.iter().map(|&item| Self { min: item, max: item });
-            vectorized(
+            vectorize(
                 #[inline(always)]
                 || points.fold(Self { min: K::ALL.max, max: K::ALL.min }, Self::cover),
             )

@@ -12,8 +12,9 @@ use std::mem::MaybeUninit;
 use std::sync::Mutex;
 
 use super::key::{Bounds, Key};
+use fj_iter::plumbing::vectorize;
+
 use crate::scratch::scratch;
-use crate::vectorized::vectorized;
 
 /// Below this, preparing the buckets outweighs the items.
 pub(super) const MIN_LEN: usize = 512;
@@ -149,7 +150,7 @@ impl<'a, K: Key> Buckets<'a, K> {
     /// Returns false if a bucket overflowed.
     #[inline(never)]
     fn try_fill(&mut self, items: &[K]) -> bool {
-        vectorized(
+        vectorize(
             #[inline(always)]
             move || {
                 let (digits, buffer) = (self.digits, &mut *self.buffer);
@@ -171,7 +172,7 @@ impl<'a, K: Key> Buckets<'a, K> {
         for count in &mut self.high_counts[..self.digits.high_count] {
             (*count, total) = (total, total + *count);
         }
-        vectorized(
+        vectorize(
             #[inline(always)]
             move || {
                 let (digits, items) = (self.digits, &mut *items);
@@ -226,7 +227,7 @@ fn scatter<K: Key, Slot>(
 fn settle_ties<K: Key>(items: &mut [K], digits: Digits<K>, sort_ties: &dyn Fn(&mut [K])) {
     // Listing descents without branches leaves one misprediction for each list, not each descent.
     const WINDOW: usize = u64::BITS as usize;
-    vectorized(
+    vectorize(
         #[inline(always)]
         || {
             for first in (1..items.len()).step_by(WINDOW) {

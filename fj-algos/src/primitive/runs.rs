@@ -1,10 +1,11 @@
 //! Finds runs of integers with vector comparisons.
 
 use super::key::Key;
+use fj_iter::plumbing::vectorize;
+
 use crate::blocks::block_len;
 use crate::order::Order;
 use crate::presorted::{is_run, reverse};
-use crate::vectorized::vectorized;
 
 /// The order of the integers themselves.
 pub(super) struct Natural;
@@ -45,7 +46,7 @@ fn run_len<K: Key>(items: &[K], key: impl Fn(K) -> K) -> usize {
     /// Pairs that are compared with no branch between them.
     const STRIDE: usize = 32;
 
-    vectorized(
+    vectorize(
         #[inline(always)]
         move || {
             let Some(successors) = items.get(1..) else { return 0 };

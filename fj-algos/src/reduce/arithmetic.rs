@@ -3,11 +3,11 @@
 use std::array;
 use std::ops::{Mul, Range};
 
+use fj_iter::plumbing::vectorize;
 use num_traits::{One, Zero};
 
 use crate::blocks::{block_len, closure_block_len, reduce_blocks};
 use crate::kinds::{is_float, is_integer};
-use crate::vectorized::vectorized;
 
 /// The sum of all items, or zero.
 ///
@@ -75,7 +75,7 @@ fn combine_terms<T: Clone + Send, Terms: Iterator<Item = T>>(
         return terms(0..len).fold(identity(), op);
     }
     let combine_block = |block: Range<usize>| {
-        vectorized(
+        vectorize(
             #[inline(always)]
             || match is_float::<T>() {
                 true => combine_in_lanes(block, &terms, &identity, &op),

@@ -6,7 +6,7 @@
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
-use fj_core::plumbing::{Claims, Divisible, divide, width};
+use fj_core::plumbing::{Claims, divide, width};
 
 use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block, reduce_blocks};
 use crate::sink::map_blocks;
@@ -55,9 +55,9 @@ fn count_in_own_tables<const N: usize, T: Sync>(
     buckets: usize,
     bucket_of: &(impl Fn(&T) -> usize + Sync),
 ) -> Vec<usize> {
-    let count_run = |mut run: Claims<'_, Uncounted<'_, T>>| {
+    let count_run = |mut run: Claims<'_, &[T]>| {
         let mut table = vec![[0; N]; buckets];
-        while let Some(Uncounted(block)) = run.next_block() {
+        while let Some(block) = run.next_block() {
             count(block, &mut table, bucket_of);
         }
         map_blocks(&table[..], block_len::<usize>(), |table, counts| {
@@ -65,7 +65,7 @@ fn count_in_own_tables<const N: usize, T: Sync>(
         })
     };
     let block_len = (items.len() / (16 * width())).clamp(1, CLOSURE_BLOCK_LEN);
-    divide(Uncounted(items), block_len.next_multiple_of(UNROLL), count_run, add_tables)
+    divide(items, block_len.next_multiple_of(UNROLL), count_run, add_tables)
 }
 
 fn count<const N: usize, T>(items: &[T], table: &mut [[u32; N]], bucket_of: &impl Fn(&T) -> usize) {
@@ -110,18 +110,4 @@ fn count_in_shared_table<T: Sync>(
 #[cold]
 fn out_of_range(bucket: usize, buckets: usize) -> ! {
     panic!("histogram: bucket {bucket} is out of range for {buckets} buckets")
-}
-
-struct Uncounted<'a, T>(&'a [T]);
-
-impl<T: Sync> Divisible for Uncounted<'_, T> {
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    fn split_front(&mut self, count: usize) -> Self {
-        let front;
-        (front, self.0) = self.0.split_at(count);
-        Self(front)
-    }
 }

@@ -2,9 +2,10 @@
 
 use std::array;
 
+use fj_iter::plumbing::vectorize;
+
 use crate::blocks::{block_len, closure_block_len, reduce_blocks};
 use crate::kinds::{is_float, is_integer};
-use crate::vectorized::vectorized;
 
 /// Two sets of this many floats fill the vector registers, and hide the latency of a comparison.
 const LANES: usize = 16;
@@ -55,7 +56,7 @@ fn range_in_order<T: PartialOrd>(items: &[T]) -> Option<(&T, &T)> {
 fn range_of_numbers<T: PartialOrd + Clone>(items: &[T]) -> Option<(T, T)> {
     let first = items.iter().find(|&item| is_ordered(item))?;
     let point = |item: &T| (item.clone(), item.clone());
-    vectorized(
+    vectorize(
         #[inline(always)]
         || {
             if is_integer::<T>() {

@@ -14,7 +14,7 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, OnceLock};
 
-use fj_core::plumbing::{Claims, Divisible, divide};
+use fj_core::plumbing::{Claims, divide};
 
 use crate::blocks::for_each_block;
 
@@ -49,7 +49,8 @@ pub(super) fn scan_in_blocks<T: Clone + Send + Sync>(
             passes.finish(block, carry);
         }
     };
-    let take_turns = |mut turns: Claims<'_, Turns>| {
+    // A turn is the right to take whichever block is next.
+    let take_turns = |mut turns: Claims<'_, _>| {
         let mut waiting = VecDeque::new();
         while turns.next_item().is_some() {
             let fresh = chain.take_block();
@@ -64,7 +65,7 @@ pub(super) fn scan_in_blocks<T: Clone + Send + Sync>(
         finish_ready(&mut waiting);
         waiting
     };
-    let mut waiting = divide(Turns(chain.links.len()), 1, take_turns, |mut left, right| {
+    let mut waiting = divide(0..chain.links.len(), 1, take_turns, |mut left, right| {
         left.extend(right);
         left
     });
@@ -74,20 +75,6 @@ pub(super) fn scan_in_blocks<T: Clone + Send + Sync>(
         }
     });
     chain.grand_total()
-}
-
-/// The right to take some number of blocks, whichever are next.
-struct Turns(usize);
-
-impl Divisible for Turns {
-    fn len(&self) -> usize {
-        self.0
-    }
-
-    fn split_front(&mut self, count: usize) -> Self {
-        self.0 -= count;
-        Self(count)
-    }
 }
 
 struct Block<'a, T> {

@@ -5,11 +5,11 @@ use std::marker::PhantomData;
 use std::mem::{needs_drop, replace};
 
 use fj_core::plumbing::width;
+use fj_iter::plumbing::vectorize;
 use num_traits::Zero;
 
 use super::chain::{Passes, scan_in_blocks};
 use crate::blocks::{self, CLOSURE_BLOCK_LEN};
-use crate::vectorized::vectorized;
 
 /// Integers that fit a core's own cache are summed sooner than they are fetched by another.
 const SERIAL_INTEGER_BLOCKS: usize = 4;
@@ -86,7 +86,7 @@ where
 
     fn finish(&self, block: &mut [T], carry: Option<T>) {
         let Some(carry) = carry else { return };
-        vectorized(
+        vectorize(
             #[inline(always)]
             move || {
                 let carry = carry;

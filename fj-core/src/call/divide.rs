@@ -6,6 +6,7 @@
 //! and looks for an intruder, and a thief declares itself an intruder and looks for the mark.
 #![allow(unsafe_code)]
 
+use super::Divisible;
 use super::enter::enter_global;
 use crate::pool::with_global;
 use crate::steal::{Frame, Intrusion, Offer, OwnedLane, Stacked, Supply};
@@ -15,16 +16,6 @@ use crate::thread::{Admission, Presence, with_lane};
 use crate::unwind::{self, Payload};
 use std::marker::PhantomData;
 use std::ops::Range;
-
-/// A sequence of work that can be cut anywhere. Both methods should be cheap.
-#[allow(clippy::len_without_is_empty)]
-pub trait Divisible: Send + Sized {
-    /// How many items are left. It is read once, and the scheduler counts from there.
-    fn len(&self) -> usize;
-
-    /// Removes and returns the first `count` items, where `count <= len`.
-    fn split_front(&mut self, count: usize) -> Self;
-}
 
 /// The two closures of [`divide`], behind one reference.
 pub trait Runs<W, R>: Sync {

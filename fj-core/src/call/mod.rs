@@ -1,6 +1,7 @@
 //! Parallel calls: they borrow from their caller, and return when all their work has ended.
 
 mod divide;
+mod divisible;
 mod enter;
 mod join;
 mod scope;
@@ -8,7 +9,8 @@ mod scoped_task;
 
 #[cfg(feature = "profile")]
 pub(crate) use divide::Shared as LoopShared;
-pub use divide::{Claims, Divisible, Runs, divide, divide_with_own_run};
+pub use divide::{Claims, Runs, divide, divide_with_own_run};
+pub use divisible::Divisible;
 #[cfg(feature = "profile")]
 pub(crate) use enter::enter_global;
 pub(crate) use enter::{enter_pool, invoke};

@@ -1,7 +1,7 @@
 //! Tasks as types, in the manner of Java's `RecursiveTask`.
 
 use super::{Task, launch};
-use crate::call::{Divisible, divide};
+use crate::call::divide;
 
 /// A computation that may fork smaller ones.
 ///
@@ -58,15 +58,4 @@ pub fn invoke_all<T: RecursiveTask>(tasks: impl IntoIterator<Item = T>) -> Vec<T
     };
     divide(slots.as_mut_slice(), 1, compute, |(), ()| ());
     slots.into_iter().filter_map(|(_, output)| output).collect()
-}
-
-impl<T: Send> Divisible for &mut [T] {
-    fn len(&self) -> usize {
-        <[T]>::len(self)
-    }
-
-    #[inline]
-    fn split_front(&mut self, count: usize) -> Self {
-        self.split_off_mut(..count).expect("the scheduler counts the items")
-    }
 }

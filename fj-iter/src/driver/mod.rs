@@ -20,7 +20,7 @@ pub(crate) use on_demand::{drive_on_demand, halvings_for};
 pub(crate) use ranges::drive_ranges;
 pub(crate) use serial::{drive_in_batches, drive_singly};
 pub use split::{Splittable, drive_split};
-pub(crate) use vectorize::vectorize;
+pub use vectorize::vectorize;
 
 /// A loop is cut at least this many times finer than one thread's share. A run of heavy items that
 /// is 1% of the input then spans three blocks a thread, which keeps it within 30% of the ideal.

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use fj_core::plumbing::Divisible;
-
 use super::blocks::block_len;
 use super::frame::share;
 use super::turns;
@@ -32,12 +30,12 @@ pub(crate) fn drive_ranges<Own: Default, T, C: Consumer<T>>(
         return turns::drive(|| blocks.next(), consumer, run, place, feed);
     }
     let place = place.coarse_if(block > SHORT_INNER_LOOP);
-    share(Positions(0..len), block, consumer, &mut run, |mut claims, run| {
+    share(0..len, block, consumer, &mut run, |mut claims, run| {
         *run =
             std::mem::take(run).advance(consumer, place.part(claims.start(), len), |mut state| {
                 let mut own = Own::default();
                 while !consumer.is_done(&state)
-                    && let Some(Positions(range)) = claims.next_block()
+                    && let Some(range) = claims.next_block()
                 {
                     state = feed(range, &mut own, state);
                 }
@@ -45,20 +43,4 @@ pub(crate) fn drive_ranges<Own: Default, T, C: Consumer<T>>(
             });
     });
     run
-}
-
-/// Positions that stand for nothing but themselves.
-pub(super) struct Positions(pub(super) Range<usize>);
-
-impl Divisible for Positions {
-    #[inline]
-    fn len(&self) -> usize {
-        self.0.len()
-    }
-
-    #[inline]
-    fn split_front(&mut self, count: usize) -> Self {
-        self.0.start += count;
-        Self(self.0.start - count..self.0.start)
-    }
 }

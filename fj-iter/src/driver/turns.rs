@@ -8,7 +8,7 @@
 use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
-use fj_core::plumbing::{Divisible, divide, width};
+use fj_core::plumbing::{Claims, divide, width};
 
 use super::blocks::block_len;
 use super::pieces::feed_in_blocks;
@@ -62,12 +62,12 @@ pub(super) fn drive<P, Own: Default, T, C: Consumer<T>>(
             turns.hand_in(turn, output, consumer);
         }
     };
-    let work_on = |mut seats: fj_core::plumbing::Claims<'_, Seats>| {
+    let work_on = |mut seats: Claims<'_, _>| {
         while seats.next_item().is_some() {
             take_turns();
         }
     };
-    divide(Seats(threads), 1, work_on, |(), ()| ());
+    divide(0..threads, 1, work_on, |(), ()| ());
     Run { done: turns.lock().delivered.take(), open: None }
 }
 
@@ -134,19 +134,5 @@ impl<N, O> Drop for EndOnDrop<'_, N, O> {
     fn drop(&mut self) {
         self.0.lock().has_ended = true;
         self.0.progress.notify_all();
-    }
-}
-
-/// A loop with an item for each thread that may take part.
-struct Seats(usize);
-
-impl Divisible for Seats {
-    fn len(&self) -> usize {
-        self.0
-    }
-
-    fn split_front(&mut self, count: usize) -> Self {
-        self.0 -= count;
-        Self(count)
     }
 }

@@ -7,7 +7,7 @@
 /// to compile; so do debug builds, which do not vectorise. Other architectures have their vectors
 /// in the baseline.
 #[inline(always)]
-pub(crate) fn vectorize<R>(work: impl FnOnce() -> R) -> R {
+pub fn vectorize<R>(work: impl FnOnce() -> R) -> R {
     #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), not(debug_assertions)))]
     {
         use fearless_simd::{Level, Simd};

@@ -23,6 +23,8 @@ mod producer;
 mod run;
 mod stage;
 
+#[doc(hidden)]
+pub use crate::driver::vectorize;
 pub use crate::driver::{Splittable, drive_feed, drive_split};
 pub(crate) use aside::Aside;
 pub(crate) use block::{at_most, block_len, try_fold_unrolled, unnumbered};

@@ -12,7 +12,6 @@ use fj_core::plumbing::width;
 
 use super::blocks::block_len;
 use super::frame::share;
-use super::ranges::Positions;
 use crate::plumbing::{Consumer, Place, Run, RunOf, merge, unnumbered};
 use outputs::Outputs;
 use source::Source;
@@ -83,8 +82,8 @@ fn take_turns<I: Send, P, Own: Default, T, C: Consumer<T>>(
         run = Run { done: run.close(consumer).map(|output| consumer.deliver(output)), open: None };
     }
     let outputs = Outputs::new(threads);
-    share(Positions(0..threads), 1, consumer, &mut run, |mut seats, home| {
-        let Some(Positions(seat)) = seats.next_item() else { return };
+    share(0..threads, 1, consumer, &mut run, |mut seats, home| {
+        let Some(seat) = seats.next_item() else { return };
         let mut run = std::mem::take(home);
         let _end = EndOnDrop(&source, &outputs);
         let is_helper = seat.start > 0;
