@@ -8,6 +8,8 @@ use std::cmp::Reverse;
 use std::mem::transmute_copy;
 use std::sync::Arc;
 
+pub(crate) use fj_iter::plumbing::{is_float, is_integer};
+
 fn is<T, U>() -> bool {
     // The sizes rule out most types cheaply, even in a debug build.
     size_of::<T>() == size_of::<U>() && typeid::of::<T>() == typeid::of::<U>()
@@ -26,10 +28,6 @@ macro_rules! is_one_of {
     ($type:ty: $($listed:ty),*) => { $(is::<$type, $listed>())||* };
 }
 
-pub(crate) fn is_integer<T>() -> bool {
-    is_one_of!(T: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
-}
-
 /// Addition that never checks for overflow, if `T` is a primitive integer.
 pub(crate) fn wrapping_addition<T>() -> Option<impl Fn(T, T) -> T + Copy> {
     macro_rules! add_as {
@@ -46,10 +44,6 @@ pub(crate) fn wrapping_addition<T>() -> Option<impl Fn(T, T) -> T + Copy> {
         add_as!(a, b: u8, u16, u32, u64, u128);
         unreachable!("no integer has another size")
     })
-}
-
-pub(crate) fn is_float<T>() -> bool {
-    is_one_of!(T: f32, f64)
 }
 
 macro_rules! ranked {

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::slice;
 
-use super::sum::is_integer;
+use crate::plumbing::is_integer;
 
 /// The longest block. Its top levels, which are too narrow for vectors, cost little, and it stays in
 /// the first-level cache.

@@ -3,10 +3,9 @@
 use std::iter::{self, Product, Sum};
 use std::marker::PhantomData;
 
-use castaway::cast;
-
 use super::reduce::{self, Operator};
 use crate::ParallelIterator;
+use crate::plumbing::{is_float, is_integer};
 
 /// `Sum` or `Product`.
 pub(crate) trait Accumulate<T>: Sync {
@@ -55,25 +54,6 @@ pub(crate) fn total<A: Accumulate<I::Item>, I: ParallelIterator>(iter: I) -> A::
 }
 
 struct Totals<A>(PhantomData<A>);
-
-/// Whether the type `$ty` is among those listed. The optimiser reduces it to a constant. The test
-/// of size spares a debug build dozens of copies of a large type on its stack.
-macro_rules! is_one_of {
-    ($ty:ty: $($listed:ty),+) => {
-        const { size_of::<$ty>() <= size_of::<u128>() }
-            && ($(cast!(None::<$ty>, Option<$listed>).is_ok())||+)
-    };
-}
-
-#[inline]
-pub(super) fn is_integer<T>() -> bool {
-    is_one_of!(T: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
-}
-
-#[inline]
-fn is_float<T>() -> bool {
-    is_one_of!(T: f32, f64)
-}
 
 impl<T, A: Accumulate<T>> Operator<T> for Totals<A> {
     type Value = A::Total;

@@ -19,6 +19,7 @@ mod consumer;
 mod feed;
 mod fuse;
 mod place;
+mod primitive;
 mod producer;
 mod run;
 mod stage;
@@ -34,6 +35,8 @@ pub(crate) use feed::no_feed;
 pub use feed::{Feed, Grain, IndexedSource, Items};
 pub(crate) use fuse::Fuse;
 pub use place::Place;
+#[doc(hidden)]
+pub use primitive::{is_float, is_integer};
 pub use producer::Producer;
 pub(crate) use run::merge;
 pub use run::{Run, RunOf};

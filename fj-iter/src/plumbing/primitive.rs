@@ -1,0 +1,31 @@
+//! Recognises primitive numbers behind a type parameter. The optimiser reduces each test to a constant.
+
+use std::any::TypeId;
+
+/// Whether `T` is a primitive integer.
+#[inline(always)]
+pub fn is_integer<T>() -> bool {
+    is_integer_id(typeid::of::<T>())
+}
+
+/// Whether `T` is a primitive float.
+#[inline(always)]
+pub fn is_float<T>() -> bool {
+    is_float_id(typeid::of::<T>())
+}
+
+macro_rules! is_one_of {
+    ($id:ident: $($listed:ty),+) => { $($id == TypeId::of::<$listed>())||+ };
+}
+
+// These are not generic, so that a debug build compiles them once.
+
+#[inline]
+fn is_integer_id(id: TypeId) -> bool {
+    is_one_of!(id: u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize)
+}
+
+#[inline]
+fn is_float_id(id: TypeId) -> bool {
+    is_one_of!(id: f32, f64)
+}
