@@ -20,7 +20,7 @@ const CORES: [usize; 4] = [4, 16, 64, 256];
 const TARGET: (f64, usize) = (40.0, 64);
 
 /// An interruption lengthens the span by all of its length, so the best of these runs counts.
-const RUNS: usize = 2;
+const RUNS: usize = 4;
 
 const ABOUT: &str = "These are predictions, not measurements. Each call runs on one thread, cut up \
     as it would be for that many cores, and its work and span give Brent's bound on the speed-up \

@@ -149,7 +149,8 @@ fn select<K: Key>(items: &mut [K], index: usize, kernels: &dyn Kernels<K>) {
         };
         quicksort::partition(items, max_low, kernels, Shares::of(items.len()))
     };
-    Selector { compare: K::cmp, partition: &partition }.select(items, index);
+    // A vector partition repays its sample on far fewer items than a generic one.
+    Selector { compare: K::cmp, partition: &partition, finish_len: 256 }.select(items, index);
 }
 
 /// Counting is linear, so it serves for selection too.

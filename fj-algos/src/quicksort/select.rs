@@ -14,9 +14,9 @@ use crate::sample::{gather_sample, swap_ends};
 /// Up to here, a second thread saves less than waking it costs.
 const SERIAL_LEN: usize = 32 << 10;
 
-/// About where a sample stops paying, and std's selection takes over. That must get no long slice:
+/// About where a sample stops paying for any type, and std's selection takes over. That must get no long slice:
 /// once its own pivots have failed, equal items or an inconsistent order make it quadratic.
-const FINISH_LEN: usize = 256;
+const FINISH_LEN: usize = 2048;
 
 /// A larger sample would be a serial phase worth noticing on many threads.
 const MAX_SAMPLE_LEN: usize = 2048;
@@ -71,7 +71,8 @@ pub fn select_nth_by<T: Send + Sync>(
         true => partition_by_length(items, |item| compare(pivot, item).is_ge()),
         false => partition_by_length(items, |item| compare(item, pivot).is_lt()),
     };
-    Selector { compare: &compare, partition: &partition_around }.select(items, index);
+    Selector { compare: &compare, partition: &partition_around, finish_len: FINISH_LEN }
+        .select(items, index);
     split_around(items, index)
 }
 
@@ -120,13 +121,15 @@ type PartitionAround<'a, T> = &'a dyn Fn(&mut [T], &T, bool) -> usize;
 pub(crate) struct Selector<'a, T, F> {
     pub(crate) compare: F,
     pub(crate) partition: PartitionAround<'a, T>,
+    /// The length from which std's selection takes over.
+    pub(crate) finish_len: usize,
 }
 
 impl<T, F: Fn(&T, &T) -> Ordering> Selector<'_, T, F> {
     pub(crate) fn select(&self, mut items: &mut [T], mut index: usize) {
         // Pivots that use this up are an adversary's choice.
         let mut visits_left = items.len().saturating_mul(5);
-        while items.len() > FINISH_LEN && size_of::<T>() > 0 {
+        while items.len() > self.finish_len && size_of::<T>() > 0 {
             if items.len() > visits_left {
                 return items.sort_unstable_by(&self.compare);
             }
