@@ -62,6 +62,9 @@ fn drive_blocks<F: Feed, C: Consumer<F::Item>>(
     place: Place,
 ) {
     let len = feed.size();
+    if len == 0 {
+        return;
+    }
     if const { F::IS_VIEW } {
         Loop::new(Copies::of(feed), len, consumer, place).drive::<F>(Permits(len), run);
     } else {
