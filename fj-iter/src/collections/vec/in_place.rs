@@ -10,6 +10,7 @@ use std::marker::PhantomData;
 use std::mem::{self, needs_drop};
 use std::ptr;
 
+use either::Either::{Left, Right};
 use fj_core::plumbing::advise_huge_pages;
 
 use super::fan::Fan;
@@ -164,7 +165,9 @@ impl<F: Feed> Feed for Exact<F> {
 
     #[inline]
     fn items(self, state: &mut F::State) -> impl Items<Item = F::Item> {
-        at_most(self.len, self.feed.items(state))
+        // std's `take` of a view is a loop with one exit, which vectorises even for a short block.
+        let items = self.feed.items(state);
+        if F::IS_VIEW { Left(items.take(self.len)) } else { Right(at_most(self.len, items)) }
     }
 
     #[inline(always)]
