@@ -6,7 +6,7 @@
 //!
 //! Loom cannot show that two of them are needed. A scope's count of thieves keeps the owner from
 //! overtaking a thief's last write to a task, which takes load buffering. `run_unshared` acquires
-//! before it frees a task, against reads of plain fields.
+//! before it reuses a task, against reads of plain fields.
 //!
 //! Time does not pass here: nothing spins or ages, a nap is a turn for the other threads, and an
 //! owner stops fencing after two fences.
