@@ -4,9 +4,10 @@
 //! return. A missing ordering shows as a race on a [`Plain`](probes::Plain), and a lost wake-up as
 //! a deadlock. `scripts/weaken-orderings` reports which model needs each ordering.
 //!
-//! Loom cannot show that two of them are needed. A scope's count of thieves keeps the owner from
+//! Loom cannot show that a few of them are needed. A scope's count of thieves keeps the owner from
 //! overtaking a thief's last write to a task, which takes load buffering. `run_unshared` acquires
-//! before it reuses a task, against reads of plain fields.
+//! before it reuses a task, against reads of plain fields. The two acquires of a lane's tenancy
+//! stand beside fences, for ThreadSanitizer, which sees none.
 //!
 //! Time does not pass here: nothing spins or ages, a nap is a turn for the other threads, and an
 //! owner stops fencing after two fences.
