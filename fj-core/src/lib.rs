@@ -44,7 +44,7 @@ pub use thread::{blocking, current_num_threads, current_thread_index, is_cancell
 /// What the other fj crates build on. It may change in any release.
 #[doc(hidden)]
 pub mod plumbing {
-    pub use crate::call::{Claims, Divisible, Runs, divide, divide_with_own_run};
+    pub use crate::call::{Claims, Divisible, Runs, divide, divide_by};
     pub use crate::call::{in_place_scope, ordered_scope};
     pub use crate::pool::{MAX_THREADS, broadcast, build_staffed, choose_global, spawn_broadcast};
     pub use crate::pool::{has_own_tasks, is_in_pool, pool_id, run_any_job};

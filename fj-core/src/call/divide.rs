@@ -8,11 +8,10 @@
 
 use super::Divisible;
 use super::enter::enter_global;
-use crate::pool::with_global;
 use crate::steal::{Frame, Intrusion, Offer, OwnedLane, Stacked, Supply};
 use crate::sys::spin;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicUsize, Mutex, Relaxed, Release, UnsafeCell};
-use crate::thread::{Admission, Presence, with_lane};
+use crate::thread::{Presence, with_lane};
 use crate::unwind::{self, Payload};
 use std::marker::PhantomData;
 use std::ops::Range;
@@ -48,26 +47,20 @@ pub fn divide<W: Divisible, R: Send>(
     run: impl Fn(Claims<'_, W>) -> R + Sync,
     combine: impl Fn(R, R) -> R + Sync,
 ) -> R {
-    divide_with_own_run(work, block, &mut &run, &(&run, combine))
+    divide_by(work, block, &(run, combine))
 }
 
-/// [`divide`], in which `own` stands in for `run` if the first run is on the calling thread. So it
-/// may use what other threads must not.
+/// [`divide`], compiled once for all the loops over `W` that give an `R`.
 #[inline]
-pub fn divide_with_own_run<W: Divisible, R: Send>(
-    work: W,
-    block: usize,
-    own: &mut dyn FnMut(Claims<'_, W>) -> R,
-    runs: &dyn Runs<W, R>,
-) -> R {
+pub fn divide_by<W: Divisible, R: Send>(work: W, block: usize, runs: &dyn Runs<W, R>) -> R {
     #[cfg(feature = "profile")]
     if let Some(threads) = crate::profile::simulated_threads() {
         return crate::profile::divide(threads, work, block, runs);
     }
     let (len, shared) = (work.len(), Shared::new(block, runs));
     with_lane(|lane| match lane {
-        Some(lane) => shared.run_on(lane, work, 0..len, own),
-        None => shared.run_from_outside(work, len, own),
+        Some(lane) => shared.run_on(lane, work, 0..len),
+        None => shared.run_from_outside(work, len),
     })
 }
 
@@ -151,7 +144,7 @@ impl<W: Divisible> Claims<'_, W> {
         self.claim(true)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn claim(&mut self, singly: bool) -> Option<W> {
         let rest = self.rest;
         rest.cursor.store(BUSY, Relaxed);
@@ -178,35 +171,25 @@ impl<'a, W: Divisible, R: Send> Shared<'a, W, R> {
     }
 
     #[cold]
-    fn run_from_outside(&self, work: W, len: usize, own: &mut dyn FnMut(Claims<'_, W>) -> R) -> R {
-        with_global(|pool| match pool.admits_this_thread() {
-            true => Presence::enter(pool, Admission::Anyhow, |at| {
-                self.run_on(&at.lane, work, 0..len, own)
-            }),
-            false => enter_global(|| self.run_here(work, 0, len)),
-        })
+    fn run_from_outside(&self, work: W, len: usize) -> R {
+        enter_global(|| self.run_here(work, 0, len))
     }
 
     #[inline(never)]
     pub(crate) fn run_here(&self, work: W, start: usize, end: usize) -> R {
-        Presence::expect(|at| self.run_on(&at.lane, work, start..end, &mut |it| self.runs.run(it)))
+        Presence::expect(|at| self.run_on(&at.lane, work, start..end))
     }
 
     #[inline]
-    fn run_on(
-        &self,
-        lane: &OwnedLane,
-        work: W,
-        Range { start, end }: Range<usize>,
-        run: &mut dyn FnMut(Claims<'_, W>) -> R,
-    ) -> R {
+    fn run_on(&self, lane: &OwnedLane, work: W, Range { start, end }: Range<usize>) -> R {
         let Self { block, ref has_panicked, .. } = *self;
         let (cursor, end) = (AtomicUsize::new(start), AtomicUsize::new(end));
         let work = UnsafeCell::new(work);
         let rest = Rest { start, cursor, end, work, block, has_panicked, lane };
         let stacked = Stacked::new(lane, Loop { rest, shared: self, stolen: Mutex::default() });
         let claims = Claims { rest: &stacked.frame.rest, cursor: start, not_send: PhantomData };
-        let (own, robbed) = stacked.offered_during(|| self.flagging_panic(|| run(claims)));
+        let (own, robbed) =
+            stacked.offered_during(|| self.flagging_panic(|| self.runs.run(claims)));
         match own {
             Ok(result) if !robbed => result,
             own => stacked.frame.gather(own),

@@ -9,7 +9,7 @@ mod scoped_task;
 
 #[cfg(feature = "profile")]
 pub(crate) use divide::Shared as LoopShared;
-pub use divide::{Claims, Runs, divide, divide_with_own_run};
+pub use divide::{Claims, Runs, divide, divide_by};
 pub use divisible::Divisible;
 #[cfg(feature = "profile")]
 pub(crate) use enter::enter_global;

@@ -34,6 +34,7 @@ where
         let fuse: Fuse<'_, _> = Fuse { next: &outer, blown };
         match self.base.drive(&fuse, Run { done: run.done, open }, place) {
             Run { done, open: None } => Run { done, open: None },
+            Run { done: None, open: Some((inner, _)) } => inner,
             Run { done, open: Some((inner, _)) } => {
                 Run { done: merge(consumer, done, inner.done), open: inner.open }
             }
@@ -102,7 +103,7 @@ where
         };
         let (last, state) = self.inner.restart(state, place);
         let output = match run.done {
-            Some(done) => self.inner.combine(done, last),
+            Some(done) => self.inner.combine(*done, last),
             None => last,
         };
         (output, (Run { done: None, open: Some(state) }, place))

@@ -34,10 +34,13 @@ impl<I: ParallelIterator<Item: Clone>> ParallelIterator for Intersperse<I> {
             return drive_feed(self.feed(), consumer, run, place);
         }
         let separating = Separating { separator: &self.separator, next: consumer };
-        let run = Run { done: run.done.map(|o| (o, false)), open: run.open.map(|s| (s, None)) };
+        let run = Run {
+            done: run.done.map(|o| Box::new((*o, false))),
+            open: run.open.map(|s| (s, None)),
+        };
         match self.base.drive(&separating, run, place) {
             Run { done: None, open } => Run { done: None, open: open.map(|(state, _)| state) },
-            run => Run { done: run.close(&separating).map(|(output, _)| output), open: None },
+            run => Run::new().then(consumer, run.close(&separating).map(|(output, _)| output)),
         }
     }
 

@@ -14,8 +14,19 @@ pub(super) const CAPACITY: usize = 1024;
 /// Enough floats to fill several of the widest vectors, in an allocation that is still cheap.
 pub(super) const GROUP: usize = 64;
 
+/// Steps of a fixed size only slow a build that does not optimise.
+const VECTORIZES: bool = !cfg!(debug_assertions);
+
+/// The most values that the first step up a block's tree leaves.
+const FIRST_STEP: usize = if VECTORIZES { CAPACITY / 8 } else { CAPACITY / 2 };
+
 /// What is left of a group: about one vector.
 pub(super) type Lanes<V> = [V; 8];
+
+/// Larger values would take too much stack in a block, and gain nothing from vectors.
+pub(super) const fn fits_in_block<V>() -> bool {
+    size_of::<V>() <= 24 && align_of::<V>() <= align_of::<u128>()
+}
 
 /// Room for one block.
 pub(super) type Block<V> = Buffer<V, Aligned<[V; CAPACITY]>>;
@@ -99,6 +110,11 @@ impl<V> Iterator for Leaves<'_, V> {
 
 impl<V> Leaves<'_, V> {
     #[inline(always)]
+    pub(super) fn none() -> Self {
+        Self(&mut [])
+    }
+
+    #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.0.len()
     }
@@ -106,7 +122,9 @@ impl<V> Leaves<'_, V> {
     /// Removes the first `count` values.
     #[inline(always)]
     pub(super) fn split_front(&mut self, count: usize) -> Self {
-        Self(self.0.split_off_mut(..count).expect("no more than is left"))
+        let front;
+        (front, self.0) = mem::take(&mut self.0).split_at_mut(count);
+        Self(front)
     }
 
     /// Removes the first [`GROUP`] values, and folds their back half onto the front until few are left.
@@ -126,18 +144,21 @@ impl<V> Leaves<'_, V> {
     pub(super) fn reduce_front(&mut self, size: usize, op: &impl Fn(V, V) -> V) -> V {
         assert!(size.is_power_of_two());
         let mut level = self.split_front(size).0;
-        let mut spare = &mut uninit::<V, { CAPACITY / 8 }>()[..];
+        let mut spare = &mut uninit::<V, FIRST_STEP>()[..];
         // Given a whole tree of a fixed size, the compiler regroups what it knows to be associative.
-        if is_integer::<V>() && level.len() >= 64 {
+        if const { VECTORIZES } && is_integer::<V>() && level.len() >= 64 {
             let above = &mut spare[..level.len() / 64];
-            for (slot, group) in above.iter_mut().zip(level.as_chunks::<64>().0) {
+            for index in 0..above.len() {
+                let group = &level[64 * index..][..64];
                 // SAFETY: `level` is initialised and not read again, and each step fills the next.
-                [*slot] = unsafe { eighth::<V, 4, 2, 1>(&eighth::<V, 32, 16, 8>(group, op), op) };
+                [above[index]] =
+                    unsafe { eighth::<V, 4, 2, 1>(&eighth::<V, 32, 16, 8>(group, op), op) };
             }
             (level, spare) = (above, level);
         }
         // Only steps of a fixed size are vectorised well.
-        while const { size_of::<V>() < size_of::<Lanes<f32>>() } && level.len() >= 64 {
+        while const { VECTORIZES && size_of::<V>() < size_of::<Lanes<f32>>() } && level.len() >= 64
+        {
             let above = &mut spare[..level.len() / 8];
             for (eight, group) in
                 above.as_chunks_mut::<8>().0.iter_mut().zip(level.as_chunks::<64>().0)
@@ -206,15 +227,19 @@ unsafe fn eighth<V, const A: usize, const B: usize, const C: usize>(
 ///
 /// # Safety
 ///
-/// `level` must be initialised. Its values are moved out.
+/// `level` must be that long, and initialised. Its values are moved out.
 #[inline(always)]
 unsafe fn pair_up<V>(
     level: &[MaybeUninit<V>],
     above: &mut [MaybeUninit<V>],
     op: &impl Fn(V, V) -> V,
 ) {
-    for (slot, [left, right]) in above.iter_mut().zip(level.as_chunks().0) {
+    // Pointers, because iterators would be most of the code that a reduction compiles.
+    let (pairs, slots) = (level.as_ptr().cast::<V>(), above.as_mut_ptr().cast::<V>());
+    for index in 0..above.len() {
         // SAFETY: the caller's promise.
-        slot.write(unsafe { op(left.assume_init_read(), right.assume_init_read()) });
+        unsafe {
+            slots.add(index).write(op(pairs.add(2 * index).read(), pairs.add(2 * index + 1).read()))
+        };
     }
 }

@@ -2,9 +2,10 @@
 
 use std::mem::needs_drop;
 
-use super::groups::Groups;
+use super::floats::Arithmetic;
 use super::pairwise::CAPACITY;
-use super::tree::{Tree, merge};
+use super::shape::Shape;
+use super::tree::merge;
 use crate::ParallelIterator;
 use crate::plumbing::{Aside, Consumer, Pace, Place, block_len, consume};
 
@@ -16,8 +17,6 @@ pub(crate) trait Operator<T>: Sync {
     const IN_TREE: bool = !needs_drop::<Self::Value>();
     /// Whether it has a [`padding`](Self::padding).
     const PADS: bool = false;
-    /// Rules out [`Groups`] at compile time, whose buffers of larger values would fill the stack.
-    const MAY_BE_FLOAT: bool = Self::PADS && size_of::<Self::Value>() <= size_of::<f64>();
 
     fn lift(&self, item: T) -> Self::Value;
 
@@ -40,11 +39,10 @@ pub(crate) trait Operator<T>: Sync {
         false
     }
 
-    /// Whether it is arithmetic on floats, which commutes and has a padding. It is also so cheap that
-    /// a thread may put off a few dozen applications, where no other thread can take them over.
+    /// Its code, if it is arithmetic on floats, which commutes and has a padding.
     #[inline(always)]
-    fn is_float_arithmetic(&self) -> bool {
-        false
+    fn arithmetic(&self) -> Option<Arithmetic<Self::Value>> {
+        None
     }
 
     /// An identity that is cheaper to apply than a gap is to skip, if `PADS`.
@@ -59,13 +57,10 @@ pub(crate) trait Operator<T>: Sync {
 pub(crate) fn by<I: ParallelIterator, O: Operator<I::Item>>(iter: I, op: O) -> Option<O::Value> {
     let reduce = Reduce(op);
     let mut partial = consume(iter, &reduce);
-    match reduce.shape(&mut partial) {
-        Some(Shape::Groups(groups)) if const { O::MAY_BE_FLOAT } => {
-            Some(groups.total(reduce.identity(), &reduce.op()))
-        }
-        Some(Shape::Tree(tree)) if const { O::IN_TREE } => tree.total(&reduce.op()),
-        _ => partial.folded,
+    if const { O::IN_TREE } && reduce.uses_tree() {
+        return partial.shape.get().total(&reduce.tree_op());
     }
+    partial.folded
 }
 
 /// Reduces `iter` by a user's closure.
@@ -112,23 +107,6 @@ struct Partial<V> {
     shape: Aside<Shape<V>>,
 }
 
-/// Matches on this have guards that are constant, so that impossible cases are not even compiled.
-#[allow(clippy::large_enum_variant, reason = "it is always boxed")]
-enum Shape<V> {
-    Tree(Tree<V>),
-    Groups(Groups<V>),
-}
-
-impl<V> Shape<V> {
-    #[inline(never)]
-    fn at(position: usize, in_groups: bool) -> Box<Self> {
-        match in_groups {
-            true => Box::new(Self::Groups(Groups::at(position))),
-            false => Box::new(Self::Tree(Tree::at(position))),
-        }
-    }
-}
-
 impl<O> Reduce<O> {
     #[inline(always)]
     fn op<T>(&self) -> impl Fn(O::Value, O::Value) -> O::Value + Copy
@@ -138,7 +116,7 @@ impl<O> Reduce<O> {
         |left, right| self.0.apply(left, right)
     }
 
-    #[inline(always)]
+    #[inline]
     fn uses_tree<T>(&self) -> bool
     where
         O: Operator<T>,
@@ -146,20 +124,17 @@ impl<O> Reduce<O> {
         O::IN_TREE && !self.0.is_exact()
     }
 
+    /// The operator as a [`Shape`] applies it. For a primitive, which needs none, the assertion lets
+    /// the optimiser throw the tree's code away before it has worked on it.
     #[inline(always)]
-    fn identity<T>(&self) -> impl Fn() -> O::Value
+    fn tree_op<T>(&self) -> impl Fn(O::Value, O::Value) -> O::Value + Copy
     where
         O: Operator<T>,
     {
-        || lift_or_pad(&self.0)(None)
-    }
-
-    #[inline(always)]
-    fn shape<'a, T>(&self, state: &'a mut Partial<O::Value>) -> Option<&'a mut Shape<O::Value>>
-    where
-        O: Operator<T>,
-    {
-        self.uses_tree().then(|| state.shape.get())
+        |left, right| {
+            assert!(self.uses_tree() && self.0.arithmetic().is_none());
+            self.0.apply(left, right)
+        }
     }
 
     /// Takes in one position, with no loop: short loops are claimed an item at a time.
@@ -181,33 +156,13 @@ impl<O> Reduce<O> {
     where
         O: Operator<T>,
     {
-        match self.shape(&mut state) {
-            Some(Shape::Groups(groups)) if const { O::MAY_BE_FLOAT } => {
-                groups.push(value.unwrap_or_else(self.identity()), &self.op());
-            }
-            Some(Shape::Tree(tree)) if const { O::IN_TREE } => tree.push(value, &self.op()),
-            _ => state.folded = merge(state.folded.take(), value, &self.op()),
-        }
-        state
-    }
-
-    /// Takes in `len` positions, for an operator that uses a tree.
-    #[inline(always)]
-    fn extend<T>(
-        &self,
-        mut state: Partial<O::Value>,
-        values: impl Iterator<Item = O::Value>,
-        len: usize,
-    ) -> Partial<O::Value>
-    where
-        O: Operator<T>,
-    {
-        match state.shape.get() {
-            Shape::Groups(groups) if const { O::MAY_BE_FLOAT } && self.0.is_float_arithmetic() => {
-                groups.extend(values, len, &self.op())
-            }
-            Shape::Tree(tree) if !self.0.is_float_arithmetic() => tree.extend(values, &self.op()),
-            _ => unreachable!("the operator chose the shape"),
+        if const { !O::IN_TREE } || !self.uses_tree() {
+            state.folded = merge(state.folded.take(), value, &self.op());
+        } else if const { O::PADS } && self.0.arithmetic().is_some() {
+            let value = value.unwrap_or_else(|| pad(&self.0));
+            state.shape.get().push_float(value, &self.tree_op());
+        } else {
+            state.shape.get().push(value, &self.tree_op());
         }
         state
     }
@@ -244,7 +199,7 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     fn start(&self, place: Place) -> Self::State {
         let mut state = Partial { folded: None, shape: Aside::NONE };
         if const { O::IN_TREE } && self.uses_tree() {
-            state.shape = Aside::new(Shape::at(place.position, self.0.is_float_arithmetic()));
+            state.shape = Aside::new(Shape::at(place.position, self.0.arithmetic()));
         }
         self.resume(&mut state, place);
         state
@@ -259,11 +214,12 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     }
 
     #[inline(always)]
-    fn feed(&self, state: Self::State, mut items: impl Iterator<Item = T>) -> Self::State {
+    fn feed(&self, mut state: Self::State, mut items: impl Iterator<Item = T>) -> Self::State {
         match block_len(&items) {
             Some(1) => self.feed_slot(state, items.next()),
             Some(len @ ..=CAPACITY) if const { O::IN_TREE } && self.uses_tree() => {
-                self.extend(state, items.map(lift(&self.0)), len)
+                state.shape.get().extend(items.map(lift(&self.0)), len, &self.tree_op());
+                state
             }
             _ => self.fold(state, items),
         }
@@ -278,14 +234,12 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
         match block_len(&slots) {
             Some(1) => self.feed_slot(state, slots.next().flatten()),
             Some(len @ ..=CAPACITY) if const { O::IN_TREE && O::PADS } && self.uses_tree() => {
-                self.extend(state, slots.map(lift_or_pad(&self.0)), len)
+                state.shape.get().extend(slots.map(lift_or_pad(&self.0)), len, &self.tree_op());
+                state
             }
             Some(..=CAPACITY) if const { O::IN_TREE && !O::PADS } => {
                 let values = slots.map(|slot| Some(self.0.lift(slot?)));
-                let Shape::Tree(tree) = state.shape.get() else {
-                    unreachable!("groups are padded")
-                };
-                tree.extend_sparse(values, &self.op());
+                state.shape.get().extend_sparse(values, &self.tree_op());
                 state
             }
             _ => self.fold(state, slots.flatten()),
@@ -298,15 +252,10 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     }
 
     fn combine(&self, mut left: Self::Output, mut right: Self::Output) -> Self::Output {
-        match (self.shape(&mut left), self.shape(&mut right)) {
-            (Some(Shape::Groups(groups)), Some(Shape::Groups(next))) if const { O::MAY_BE_FLOAT } =>
-            {
-                groups.append(next, self.identity(), &self.op());
-            }
-            (Some(Shape::Tree(tree)), Some(Shape::Tree(next))) if const { O::IN_TREE } => {
-                tree.append(next, &self.op());
-            }
-            _ => left.folded = merge(left.folded.take(), right.folded, &self.op()),
+        if const { O::IN_TREE } && self.uses_tree() {
+            left.shape.get().append(right.shape.get(), &self.tree_op());
+        } else {
+            left.folded = merge(left.folded.take(), right.folded, &self.op());
         }
         left
     }
@@ -321,6 +270,11 @@ fn lift<T, O: Operator<T>>(operator: &O) -> impl Fn(T) -> O::Value {
 fn lift_or_pad<T, O: Operator<T>>(operator: &O) -> impl Fn(Option<T>) -> O::Value {
     |slot| match slot {
         Some(item) => operator.lift(item),
-        None => operator.padding().expect("an operator that pads"),
+        None => pad(operator),
     }
+}
+
+#[inline(always)]
+fn pad<T, O: Operator<T>>(operator: &O) -> O::Value {
+    operator.padding().expect("an operator that pads")
 }

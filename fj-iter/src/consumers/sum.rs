@@ -3,13 +3,15 @@
 use std::iter::{self, Product, Sum};
 use std::marker::PhantomData;
 
+use super::floats::Arithmetic;
 use super::reduce::{self, Operator};
 use crate::ParallelIterator;
-use crate::plumbing::{is_float, is_integer};
+use crate::plumbing::never_rounds;
 
 /// `Sum` or `Product`.
 pub(crate) trait Accumulate<T>: Sync {
     type Total: Send;
+    const MULTIPLIES: bool;
 
     fn of_items(items: impl Iterator<Item = T>) -> Self::Total;
 
@@ -20,6 +22,7 @@ pub(crate) struct Add<S>(PhantomData<fn() -> S>);
 
 impl<T, S: Send + Sum<T> + Sum<S>> Accumulate<T> for Add<S> {
     type Total = S;
+    const MULTIPLIES: bool = false;
 
     #[inline(always)]
     fn of_items(items: impl Iterator<Item = T>) -> S {
@@ -36,6 +39,7 @@ pub(crate) struct Multiply<P>(PhantomData<fn() -> P>);
 
 impl<T, P: Send + Product<T> + Product<P>> Accumulate<T> for Multiply<P> {
     type Total = P;
+    const MULTIPLIES: bool = true;
 
     #[inline(always)]
     fn of_items(items: impl Iterator<Item = T>) -> P {
@@ -64,7 +68,7 @@ impl<T, A: Accumulate<T>> Operator<T> for Totals<A> {
         A::of_items(iter::once(item))
     }
 
-    #[inline(always)]
+    #[inline]
     fn apply(&self, left: A::Total, right: A::Total) -> A::Total {
         A::of_totals(iter::once(left).chain(iter::once(right)))
     }
@@ -80,12 +84,12 @@ impl<T, A: Accumulate<T>> Operator<T> for Totals<A> {
 
     #[inline(always)]
     fn is_exact(&self) -> bool {
-        is_integer::<A::Total>()
+        never_rounds::<A::Total>()
     }
 
     #[inline(always)]
-    fn is_float_arithmetic(&self) -> bool {
-        is_float::<A::Total>()
+    fn arithmetic(&self) -> Option<Arithmetic<A::Total>> {
+        Arithmetic::of(A::MULTIPLIES)
     }
 
     #[inline(always)]

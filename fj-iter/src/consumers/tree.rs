@@ -4,11 +4,8 @@
 //! then those pairs in pairs, and so on. Neither blocks nor thefts change its shape, so they do not
 //! change a rounded result either, and rounding errors grow only with its depth.
 
-use super::pairwise::{Block, Leaves};
+use super::pairwise::Leaves;
 use crate::driver::vectorize;
-
-/// Larger values would take too much stack in a block's buffer, and gain nothing from vectors.
-const MAX_BUFFERED_SIZE: usize = 24;
 
 /// The largest whole subtrees within the positions `start..end`, in order. One that has no items,
 /// because a filter removed them, is `None`.
@@ -27,37 +24,21 @@ impl<V> Tree<V> {
         self.values.is_empty()
     }
 
+    pub(super) fn end(&self) -> usize {
+        self.end
+    }
+
     /// Adds one position.
-    #[inline(never)]
+    #[inline]
     pub(super) fn push(&mut self, value: Option<V>, op: &impl Fn(V, V) -> V) {
         self.push_subtree(value, 1, op);
     }
 
-    /// Adds positions, no more than a block holds.
-    #[inline(always)]
-    pub(super) fn extend(&mut self, values: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) {
-        if const { size_of::<V>() > MAX_BUFFERED_SIZE } {
-            values.for_each(|value| self.push(Some(value), op));
-        } else {
-            let mut block = Block::new();
-            block.extend(values);
-            self.grow(block.take(), op, Some, op);
-        }
-    }
-
-    /// The same for positions of which some have no value.
-    #[inline(always)]
-    pub(super) fn extend_sparse(
-        &mut self,
-        slots: impl Iterator<Item = Option<V>>,
-        op: &impl Fn(V, V) -> V,
-    ) {
-        if const { size_of::<Option<V>>() > MAX_BUFFERED_SIZE } {
-            slots.for_each(|slot| self.push(slot, op));
-        } else {
-            let mut block = Block::new();
-            block.extend(slots);
-            self.grow(block.take(), &|a, b| merge(a, b, op), |value| value, op);
+    /// Adds a position for each leaf.
+    #[inline]
+    pub(super) fn extend(&mut self, leaves: Leaves<'_, V>, op: &impl Fn(V, V) -> V) {
+        if leaves.len() > 0 {
+            self.grow(leaves, op, Some, op);
         }
     }
 
@@ -67,14 +48,18 @@ impl<V> Tree<V> {
         if next.start != self.end {
             return self.push(next.total(op), op);
         }
-        for value in next.values.drain(..) {
-            self.push_subtree(value, self.next_size(next.end.wrapping_sub(self.end)), op);
+        for value in &mut next.values {
+            self.push_subtree(value.take(), self.next_size(next.end.wrapping_sub(self.end)), op);
         }
     }
 
     /// Removes and combines everything.
     pub(super) fn total(&mut self, op: &impl Fn(V, V) -> V) -> Option<V> {
-        self.values.drain(..).rfold(None, |total, value| merge(value, total, op))
+        let mut total = None;
+        while let Some(value) = self.values.pop() {
+            total = merge(value, total, op);
+        }
+        total
     }
 
     /// The size of the largest subtree that starts at `end` and has at most `limit` positions.
@@ -96,7 +81,7 @@ impl<V> Tree<V> {
         self.values.push(value);
     }
 
-    /// Adds a position for each leaf. It is compiled once for an operator, not for each pipeline.
+    /// [`extend`](Self::extend) by leaves of another type.
     #[inline(never)]
     pub(super) fn grow<L>(
         &mut self,
@@ -118,7 +103,7 @@ impl<V> Tree<V> {
 }
 
 /// `op` over whichever operands exist.
-#[inline(always)]
+#[inline]
 pub(super) fn merge<V>(left: Option<V>, right: Option<V>, op: &impl Fn(V, V) -> V) -> Option<V> {
     match (left, right) {
         (Some(left), Some(right)) => Some(op(left, right)),

@@ -1,12 +1,14 @@
 //! The driver of indexed sources.
 
+use std::marker::PhantomData;
+
 use fj_core::plumbing::{Claims, width};
 
 use super::frame::share;
-use super::holding::{Copies, Holding, InFrame, Permits, Unclaimed};
+use super::holding::{Copies, Holding, InFrame};
 use super::vectorize::vectorize;
 use super::{BLOCKS_PER_THREAD, pieces, turns};
-use crate::plumbing::{Consumer, Feed, Place, RunOf, unnumbered};
+use crate::plumbing::{Consumer, Feed, Pace, Place, RunOf, unnumbered};
 
 /// Entering a vector loop costs more than it saves on fewer items, so they are claimed one by one.
 const MIN_BLOCK: usize = 4;
@@ -23,28 +25,54 @@ pub fn drive_feed<F: Feed, C: Consumer<F::Item>>(
     run: RunOf<C, F::Item>,
     place: Place,
 ) -> RunOf<C, F::Item> {
-    if const { C::PACE.ordered } {
-        turns::drive_blocks(feed, consumer, run, place)
-    } else if const { C::PACE.nested && !F::GRAINED }
-        && place.is_coarse
-        && feed.size() <= SHORT_INNER_LOOP
-    {
-        let mut own = F::State::default();
-        run.advance(consumer, place, |state| consumer.feed(state, unnumbered(feed.items(&mut own))))
-    } else {
-        let mut run = run;
-        if const { F::GRAINED } {
-            pieces::drive(feed, consumer, &mut run, place);
-        } else {
-            drive_blocks(feed, consumer, &mut run, place);
+    // The compiler would instantiate even the dead branches of an `if const`, but not these.
+    let drive = const {
+        match C::PACE {
+            Pace { ordered: true, .. } => turns::drive_blocks,
+            Pace { nested: true, .. } if !F::GRAINED => drive_inner_loop,
+            _ => drive_shared::<F, C>,
         }
-        run
+    };
+    drive(feed, consumer, run, place)
+}
+
+#[inline(always)]
+fn drive_inner_loop<F: Feed, C: Consumer<F::Item>>(
+    feed: F,
+    consumer: &C,
+    run: RunOf<C, F::Item>,
+    place: Place,
+) -> RunOf<C, F::Item> {
+    if !place.is_coarse || feed.size() > SHORT_INNER_LOOP {
+        return drive_shared(feed, consumer, run, place);
     }
+    let mut own = F::State::default();
+    run.advance(consumer, place, |state| consumer.feed(state, unnumbered(feed.items(&mut own))))
+}
+
+#[inline(always)]
+fn drive_shared<F: Feed, C: Consumer<F::Item>>(
+    feed: F,
+    consumer: &C,
+    run: RunOf<C, F::Item>,
+    place: Place,
+) -> RunOf<C, F::Item> {
+    let drive = const {
+        match (F::GRAINED, F::IS_VIEW) {
+            (true, _) => pieces::drive,
+            (false, true) => drive_blocks::<Copies<F>, F, C>,
+            (false, false) => drive_blocks::<InFrame, F, C>,
+        }
+    };
+    // A fresh local, so that an inner loop's short path can keep the argument in registers.
+    let mut run = run;
+    drive(feed, consumer, &mut run, place);
+    run
 }
 
 /// The most items that a thread may claim at once: a power of two, so that blocks are subtrees of
 /// a reduction.
-#[inline(always)]
+#[inline]
 pub(super) fn block_len(len: usize, max_block: usize) -> usize {
     if len < BLOCKS_PER_THREAD {
         return 1;
@@ -55,7 +83,7 @@ pub(super) fn block_len(len: usize, max_block: usize) -> usize {
     }
 }
 
-fn drive_blocks<F: Feed, C: Consumer<F::Item>>(
+fn drive_blocks<H: Holding<F>, F: Feed, C: Consumer<F::Item>>(
     feed: F,
     consumer: &C,
     run: &mut RunOf<C, F::Item>,
@@ -65,87 +93,65 @@ fn drive_blocks<F: Feed, C: Consumer<F::Item>>(
     if len == 0 {
         return;
     }
-    if const { F::IS_VIEW } {
-        Loop::new(Copies::of(feed), len, consumer, place).drive::<F>(Permits(len), run);
-    } else {
-        Loop::new(InFrame, len, consumer, place).drive::<F>(Unclaimed(feed), run);
-    }
+    let block = block_len(len, C::PACE.max_block);
+    let (holding, work) = H::hold(feed, len);
+    let this =
+        &Loop { holding, len, consumer, place: place.coarse_if(block > 1), feed: PhantomData };
+    let block = if block < MIN_BLOCK { 1 } else { block };
+    share(work, block, consumer, run, move |claims, run| match block {
+        1 => Loop::<H, F, C>::SINGLY(this, claims, run),
+        _ => Loop::<H, F, C>::IN_BLOCKS(this, claims, run),
+    });
 }
 
 /// What the threads of one loop share.
-struct Loop<'a, H, C> {
+struct Loop<'a, H, F, C> {
     holding: H,
     len: usize,
-    block: usize,
     consumer: &'a C,
     place: Place,
+    feed: PhantomData<fn() -> F>,
 }
 
-impl<'a, H, C> Loop<'a, H, C> {
-    #[inline(always)]
-    fn new<T>(holding: H, len: usize, consumer: &'a C, place: Place) -> Self
-    where
-        C: Consumer<T>,
-    {
-        let block = block_len(len, C::PACE.max_block);
-        let place = place.coarse_if(block > 1);
-        Self { holding, len, block: if block < MIN_BLOCK { 1 } else { block }, consumer, place }
-    }
+/// Works through one thread's run of the loop `L`.
+type ClaimAll<L, W, R> = fn(&L, Claims<'_, W>, &mut R);
 
-    #[inline(always)]
-    fn drive<F: Feed>(&self, work: H::Work, run: &mut RunOf<C, F::Item>)
-    where
-        H: Holding<F>,
-        C: Consumer<F::Item>,
-    {
-        share(work, self.block, self.consumer, run, move |claims, run| {
-            // Short loops have a function of their own, except where it would only slow the build.
-            if const { !cfg!(debug_assertions) } && self.block == 1 {
-                self.claim_all_plainly::<true, F>(claims, run);
-            } else if const { C::PACE.vectorize && !cfg!(debug_assertions) } {
-                self.claim_all_vectorized::<F>(claims, run);
-            } else {
-                self.claim_all_plainly::<false, F>(claims, run);
-            }
-        });
-    }
+impl<H: Holding<F>, F: Feed, C: Consumer<F::Item>> Loop<'_, H, F, C> {
+    /// Short loops have a function of their own, except where it would only slow the build.
+    const SINGLY: ClaimAll<Self, H::Work, RunOf<C, F::Item>> = match cfg!(debug_assertions) {
+        true => Self::IN_BLOCKS,
+        false => Self::claim_all_plainly::<true>,
+    };
+
+    const IN_BLOCKS: ClaimAll<Self, H::Work, RunOf<C, F::Item>> =
+        match C::PACE.vectorize && !cfg!(debug_assertions) {
+            true => Self::claim_all_vectorized,
+            false => Self::claim_all_plainly::<false>,
+        };
 
     #[inline(never)]
-    fn claim_all_plainly<const SINGLY: bool, F: Feed>(
+    fn claim_all_plainly<const SINGLY: bool>(
         &self,
         claims: Claims<'_, H::Work>,
         run: &mut RunOf<C, F::Item>,
-    ) where
-        H: Holding<F>,
-        C: Consumer<F::Item>,
-    {
-        self.claim_all::<SINGLY, F>(claims, run);
+    ) {
+        self.claim_all::<SINGLY>(claims, run);
     }
 
     #[inline(never)]
-    fn claim_all_vectorized<F: Feed>(
-        &self,
-        claims: Claims<'_, H::Work>,
-        run: &mut RunOf<C, F::Item>,
-    ) where
-        H: Holding<F>,
-        C: Consumer<F::Item>,
-    {
+    fn claim_all_vectorized(&self, claims: Claims<'_, H::Work>, run: &mut RunOf<C, F::Item>) {
         vectorize(
             #[inline(always)]
-            move || self.claim_all::<false, F>(claims, run),
+            move || self.claim_all::<false>(claims, run),
         );
     }
 
     #[inline(always)]
-    fn claim_all<const SINGLY: bool, F: Feed>(
+    fn claim_all<const SINGLY: bool>(
         &self,
         mut claims: Claims<'_, H::Work>,
         run: &mut RunOf<C, F::Item>,
-    ) where
-        H: Holding<F>,
-        C: Consumer<F::Item>,
-    {
+    ) {
         let (consumer, start) = (self.consumer, claims.start());
         let mut cursor = self.holding.cursor(start);
         let mut state = run.take_state(consumer, self.place.part(start, self.len));

@@ -19,8 +19,8 @@ pub(crate) fn fork<T, C: Consumer<T>>(
         || {
             let home = callers.get();
             let run = home.map_or(Run::new(), |(run, _)| run.take());
-            let run = fuse.guard(|| left(run, left_place));
-            let Some((home, has_left_ended)) = home else { return run.close(fuse) };
+            let mut run = fuse.guard(|| left(run, left_place));
+            let Some((home, has_left_ended)) = home else { return run.take_output(fuse) };
             has_left_ended.set(true);
             home.set(run);
             None
@@ -28,11 +28,11 @@ pub(crate) fn fork<T, C: Consumer<T>>(
         || {
             let home = callers.get().filter(|(_, has_left_ended)| has_left_ended.get());
             let run = home.map_or(Run::new(), |(run, _)| run.take());
-            let run = fuse.guard(|| right(run, right_place));
-            let Some((home, _)) = home else { return run.close(fuse) };
+            let mut run = fuse.guard(|| right(run, right_place));
+            let Some((home, _)) = home else { return run.take_output(fuse) };
             home.set(run);
             None
         },
     );
-    callers.into_inner().0.into_inner().then(fuse, left_output).then(fuse, right_output)
+    callers.into_inner().0.into_inner().then_boxed(fuse, left_output).then_boxed(fuse, right_output)
 }

@@ -8,11 +8,14 @@ use super::home::Home;
 use crate::plumbing::Feed;
 
 /// A way to turn the scheduler's claims into blocks of a feed `F`.
-pub(super) trait Holding<F>: Sync {
+pub(super) trait Holding<F>: Sync + Sized {
     /// What the scheduler divides.
     type Work: Divisible;
     /// What a thread keeps during its run.
     type Cursor;
+
+    /// Takes over `feed`, which has `len` items.
+    fn hold(feed: F, len: usize) -> (Self, Self::Work);
 
     /// The cursor of a run that begins at `start`.
     fn cursor(&self, start: usize) -> Self::Cursor;
@@ -24,7 +27,7 @@ pub(super) trait Holding<F>: Sync {
 /// The frame holds the feed itself, which suits any feed.
 pub(super) struct InFrame;
 
-pub(super) struct Unclaimed<F>(pub(super) F);
+pub(super) struct Unclaimed<F>(F);
 
 impl<F: Feed> Divisible for Unclaimed<F> {
     #[inline]
@@ -41,6 +44,11 @@ impl<F: Feed> Divisible for Unclaimed<F> {
 impl<F: Feed> Holding<F> for InFrame {
     type Work = Unclaimed<F>;
     type Cursor = ();
+
+    #[inline(always)]
+    fn hold(feed: F, _: usize) -> (Self, Unclaimed<F>) {
+        (Self, Unclaimed(feed))
+    }
 
     #[inline(always)]
     fn cursor(&self, _: usize) {}
@@ -60,11 +68,6 @@ pub(super) struct Copies<F> {
 }
 
 impl<F: Feed> Copies<F> {
-    #[inline]
-    pub(super) fn of(view: F) -> Self {
-        Self { callers: Home::new(view.view()), thieves: Mutex::new(view) }
-    }
-
     #[cold]
     fn for_thief(&self) -> F {
         self.thieves.lock().unwrap_or_else(PoisonError::into_inner).view()
@@ -72,7 +75,7 @@ impl<F: Feed> Copies<F> {
 }
 
 /// The length of a loop. The scheduler reads it once and does the counting.
-pub(super) struct Permits(pub(super) usize);
+pub(super) struct Permits(usize);
 
 impl Divisible for Permits {
     #[inline]
@@ -89,6 +92,11 @@ impl Divisible for Permits {
 impl<F: Feed> Holding<F> for Copies<F> {
     type Work = Permits;
     type Cursor = F;
+
+    #[inline(always)]
+    fn hold(view: F, len: usize) -> (Self, Permits) {
+        (Self { callers: Home::new(view.view()), thieves: Mutex::new(view) }, Permits(len))
+    }
 
     #[inline(always)]
     fn cursor(&self, start: usize) -> F {

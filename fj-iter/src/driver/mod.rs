@@ -1,7 +1,6 @@
 //! The ways in which a source's items reach a consumer on several threads.
 
 mod blocks;
-mod erased;
 mod fork;
 mod frame;
 mod holding;

@@ -33,7 +33,7 @@ pub(super) fn drive<F: Feed, C: Consumer<F::Item>>(
                     && let Some(piece) = claims.next_item()
                 {
                     if len > grain.max && index > claims.start() {
-                        run.done = merge(fuse, run.done.take(), Some(fuse.finish(state)));
+                        run.done = merge(fuse, run.done.take(), Some(Box::new(fuse.finish(state))));
                         (state, own) = (fuse.start(place_of(index)), F::State::default());
                         if run.is_done(fuse) {
                             return;

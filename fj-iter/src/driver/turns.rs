@@ -12,7 +12,7 @@ use fj_core::plumbing::{Claims, divide, width};
 
 use super::blocks::block_len;
 use super::pieces::feed_in_blocks;
-use crate::plumbing::{Consumer, Feed, Place, Run, RunOf, merge};
+use crate::plumbing::{Consumer, Feed, Place, Run, RunOf};
 
 /// Enough pieces in flight for each thread to ride out an uneven one.
 const PIECES_PER_THREAD: usize = 4;
@@ -68,7 +68,7 @@ pub(super) fn drive<P, Own: Default, T, C: Consumer<T>>(
         }
     };
     divide(0..threads, 1, work_on, |(), ()| ());
-    Run { done: turns.lock().delivered.take(), open: None }
+    Run::new().then(consumer, turns.lock().delivered.take())
 }
 
 struct Turns<N, O> {
@@ -115,9 +115,13 @@ impl<N, O> Turns<N, O> {
         while let Some(output) = queue.waiting.front_mut().and_then(Option::take) {
             let before = queue.delivered.take();
             drop(queue);
-            let delivered = merge(consumer, before, Some(consumer.deliver(output)));
+            let output = consumer.deliver(output);
+            let delivered = match before {
+                Some(before) => consumer.combine(before, output),
+                None => output,
+            };
             queue = self.lock();
-            queue.delivered = delivered;
+            queue.delivered = Some(delivered);
             queue.oldest = queue.oldest.wrapping_add(1);
             if queue.waiting.len() >= self.threads * PIECES_PER_THREAD {
                 self.progress.notify_all();

@@ -35,6 +35,7 @@ pub(crate) use feed::no_feed;
 pub use feed::{Feed, Grain, IndexedSource, Items};
 pub(crate) use fuse::Fuse;
 pub use place::Place;
+pub(crate) use primitive::never_rounds;
 #[doc(hidden)]
 pub use primitive::{is_float, is_integer};
 pub use producer::Producer;

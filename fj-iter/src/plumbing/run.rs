@@ -5,7 +5,8 @@ use super::{Consumer, Place};
 /// What a consumer has made of some adjacent items: a finished output, then an open state.
 #[derive(Debug)]
 pub struct Run<S, O> {
-    pub(crate) done: Option<O>,
+    /// Boxed, because only a theft makes one, and moving it about would be most of a loop's code.
+    pub(crate) done: Option<Box<O>>,
     pub(crate) open: Option<S>,
 }
 
@@ -72,19 +73,37 @@ impl<S, O> Run<S, O> {
         consumer: &C,
         next: Option<O>,
     ) -> Self {
-        match next {
-            None => self,
-            next => Self { done: merge(consumer, self.close(consumer), next), open: None },
+        self.then_boxed(consumer, next.map(Box::new))
+    }
+
+    #[inline]
+    pub(crate) fn then_boxed<T, C: Consumer<T, State = S, Output = O>>(
+        mut self,
+        consumer: &C,
+        next: Option<Box<O>>,
+    ) -> Self {
+        if next.is_some() {
+            self.done = merge(consumer, self.take_output(consumer), next);
         }
+        self
     }
 
     /// The output of everything seen, if a state was ever started.
     #[inline]
-    pub fn close<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> Option<O> {
-        match self.open {
-            Some(state) => merge(consumer, self.done, Some(consumer.finish(state))),
-            None => self.done,
-        }
+    pub fn close<T, C: Consumer<T, State = S, Output = O>>(mut self, consumer: &C) -> Option<O> {
+        Some(*self.take_output(consumer)?)
+    }
+
+    /// [`close`](Self::close), which leaves a run that has seen nothing.
+    #[cold]
+    #[inline(never)]
+    pub(crate) fn take_output<T, C: Consumer<T, State = S, Output = O>>(
+        &mut self,
+        consumer: &C,
+    ) -> Option<Box<O>> {
+        let Some(state) = self.open.take() else { return self.done.take() };
+        let last = Box::new(consumer.finish(state));
+        merge(consumer, self.done.take(), Some(last))
     }
 
     /// The output of everything seen, which may be nothing.
@@ -92,29 +111,29 @@ impl<S, O> Run<S, O> {
     pub(crate) fn into_output<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> O {
         match self {
             Self { done: None, open: Some(only) } => consumer.finish(only),
-            run => run.close_or_start(consumer).expect("a state was started"),
+            run => *run.close_or_start(consumer),
         }
     }
 
-    /// The `Option` is a place of its own, which lets the usual output stay in registers.
     #[inline(never)]
-    fn close_or_start<T, C: Consumer<T, State = S, Output = O>>(self, consumer: &C) -> Option<O> {
-        match self.close(consumer) {
-            None => Some(consumer.finish(consumer.start(Place::ROOT))),
-            output => output,
+    fn close_or_start<T, C: Consumer<T, State = S, Output = O>>(mut self, consumer: &C) -> Box<O> {
+        if self.done.is_none() {
+            self.put_state(consumer.start(Place::ROOT));
         }
+        self.take_output(consumer).expect("there is an output or a state")
     }
 }
 
 /// Combines the outputs of neighbours, either of which may have none.
-#[inline]
+#[inline(never)]
 pub(crate) fn merge<T, C: Consumer<T>>(
     consumer: &C,
-    left: Option<C::Output>,
-    right: Option<C::Output>,
-) -> Option<C::Output> {
-    match (left, right) {
-        (Some(left), Some(right)) => Some(consumer.combine(left, right)),
-        (only, None) | (None, only) => only,
+    left: Option<Box<C::Output>>,
+    right: Option<Box<C::Output>>,
+) -> Option<Box<C::Output>> {
+    let Some(mut left) = left else { return right };
+    if let Some(right) = right {
+        *left = consumer.combine(*left, *right);
     }
+    Some(left)
 }

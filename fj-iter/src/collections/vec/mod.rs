@@ -13,12 +13,14 @@ use crate::plumbing::consume;
 use crate::{FromParallelIterator, IntoParallelIterator, ParallelExtend, ParallelIterator};
 
 /// Moves the items of `iter` to the end of `target`. After a panic, `target` is as it was.
-pub(crate) fn append<I: ParallelIterator>(mut iter: I, target: &mut Vec<I::Item>) {
-    if const { I::INDEXED } {
-        in_place::append(iter.feed(), target);
-    } else {
-        concatenate(target, &mut consume(iter, &Pieces));
-    }
+pub(crate) fn append<I: ParallelIterator>(iter: I, target: &mut Vec<I::Item>) {
+    let append: fn(I, &mut Vec<I::Item>) = const {
+        match I::INDEXED {
+            true => |mut iter, target| in_place::append(iter.feed(), target),
+            false => |iter, target| concatenate(target, &mut consume(iter, &Pieces)),
+        }
+    };
+    append(iter, target);
 }
 
 /// Moves the values of `iter` to the end of `target`. After a `None`, it may leave out any of them.

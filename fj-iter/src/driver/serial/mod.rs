@@ -79,7 +79,7 @@ fn take_turns<I: Send, P, Own: Default, T, C: Consumer<T>>(
     feed: impl Fn(P, &mut Own, C::State) -> C::State + Sync,
 ) -> RunOf<C, T> {
     if const { C::PACE.ordered } {
-        run = Run { done: run.close(consumer).map(|output| consumer.deliver(output)), open: None };
+        run = Run::new().then(consumer, run.close(consumer).map(|output| consumer.deliver(output)));
     }
     let outputs = Outputs::new(threads);
     share(0..threads, 1, consumer, &mut run, |mut seats, home| {
@@ -102,7 +102,7 @@ fn take_turns<I: Send, P, Own: Default, T, C: Consumer<T>>(
                     let (output, state) = consumer.restart(state, place);
                     run.open = Some(state);
                     if extends_run {
-                        run.done = merge(consumer, run.done, Some(output));
+                        run.done = merge(consumer, run.done, Some(Box::new(output)));
                     } else {
                         outputs.hand_in(turns, output, consumer);
                     }

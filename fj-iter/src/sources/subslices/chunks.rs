@@ -94,6 +94,13 @@ impl<'a, T, const REVERSE: bool> Even<&'a mut [T], REVERSE, true> {
 
 impl<V: View, const REVERSE: bool, const EXACT: bool> Producer for Even<V, REVERSE, EXACT> {
     type Item = V;
+    const COPY: Option<fn(&Self) -> Self> = match V::COPY {
+        Some(_) => Some(|it| {
+            let view = V::COPY.expect("just matched")(&it.view);
+            Self { view, remainder: V::default(), ..*it }
+        }),
+        None => None,
+    };
 
     #[inline]
     fn remaining(&self) -> usize {

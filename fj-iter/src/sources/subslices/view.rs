@@ -7,6 +7,8 @@ use std::ops::Deref;
 pub trait View: Deref<Target = [Self::Element]> + Default + Send {
     /// The `T`.
     type Element;
+    /// Copies a shared slice.
+    const COPY: Option<fn(&Self) -> Self> = None;
 
     /// The elements before `middle`, and the others.
     fn cut(self, middle: usize) -> (Self, Self);
@@ -24,6 +26,7 @@ pub trait View: Deref<Target = [Self::Element]> + Default + Send {
 
 impl<T: Sync> View for &[T] {
     type Element = T;
+    const COPY: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     #[inline]
     fn cut(self, middle: usize) -> (Self, Self) {

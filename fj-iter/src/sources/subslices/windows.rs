@@ -26,6 +26,7 @@ impl<T> Clone for Windows<'_, T> {
 
 impl<'a, T: Sync> Producer for Windows<'a, T> {
     type Item = &'a [T];
+    const COPY: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     #[inline]
     fn remaining(&self) -> usize {
@@ -58,6 +59,7 @@ impl<T, const N: usize> Clone for ArrayWindows<'_, T, N> {
 
 impl<'a, T: Sync, const N: usize> Producer for ArrayWindows<'a, T, N> {
     type Item = &'a [T; N];
+    const COPY: Option<fn(&Self) -> Self> = Some(Self::clone);
 
     #[inline]
     fn remaining(&self) -> usize {
