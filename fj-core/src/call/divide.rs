@@ -72,6 +72,8 @@ pub(crate) struct Shared<'a, W, R> {
 }
 
 /// A run, whose unclaimed items are those at positions `cursor..end` of the whole loop.
+// Each claim writes to it, so it keeps off the lines of the caller's stack that thieves read.
+#[repr(align(64))]
 struct Rest<'a, W> {
     start: usize,
     /// The owner alone writes this, and a thief alone writes `end`.
@@ -135,27 +137,33 @@ impl<W: Divisible> Claims<'_, W> {
     /// another thread of this loop has panicked.
     #[inline(always)]
     pub fn next_block(&mut self) -> Option<W> {
-        self.claim(false)
+        self.claim(|block| block)
     }
 
     /// The same for one item, with that count visible to the optimiser.
     #[inline(always)]
     pub fn next_item(&mut self) -> Option<W> {
-        self.claim(true)
+        self.claim(|_| 1)
+    }
+
+    /// A block and `extra` items more, as far as the run goes. Later steps are no longer aligned.
+    #[inline(always)]
+    pub fn next_block_and(&mut self, extra: usize) -> Option<W> {
+        self.claim(|block| block.saturating_add(extra))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
-    fn claim(&mut self, singly: bool) -> Option<W> {
+    fn claim(&mut self, most: impl FnOnce(usize) -> usize) -> Option<W> {
         let rest = self.rest;
         rest.cursor.store(BUSY, Relaxed);
         let is_watched = rest.lane.claim_is_watched();
-        let most = if is_watched { rest.watched_step(self.cursor) } else { rest.block };
+        let step = if is_watched { rest.watched_step(self.cursor) } else { rest.block };
         let end = rest.end.load(Relaxed);
         if self.cursor >= end || rest.has_panicked.load(Relaxed) {
             rest.cursor.store(self.cursor, Relaxed);
             return None;
         }
-        let count = if singly { 1 } else { most.min(end - self.cursor) };
+        let count = most(step).min(end - self.cursor);
         // SAFETY: no thief is inside, and none comes in while the cursor is `BUSY`.
         let claimed = rest.work.with_mut(|work| unsafe { (*work).split_front(count) });
         self.cursor += count;

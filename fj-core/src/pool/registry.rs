@@ -29,6 +29,8 @@ pub(crate) struct Registry {
     pub(super) submissions: Box<[CachePadded<SharedQueue>]>,
     /// Work for which a caller is waiting. It may use lent seats.
     pub(crate) calls: CachePadded<SharedQueue>,
+    /// Whether the last of those was too short to share. It is only a hint, so accesses are relaxed.
+    pub(crate) has_short_calls: AtomicBool,
     /// Whether callers must hand their work to the pool's own threads.
     pub(super) dedicated: AtomicBool,
     pub(super) has_broadcast: AtomicBool,
@@ -56,6 +58,7 @@ impl Registry {
             roster: Roster::new(),
             submissions: (0..SUBMISSION_QUEUES).map(|_| CachePadded::default()).collect(),
             calls: CachePadded::default(),
+            has_short_calls: AtomicBool::new(false),
             dedicated: AtomicBool::new(config.is_dedicated()),
             has_broadcast: AtomicBool::new(false),
             has_blocking_work: AtomicBool::new(false),

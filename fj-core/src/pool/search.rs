@@ -108,7 +108,11 @@ impl<'pool> Searcher<'pool> {
     fn run(&self, presence: &Presence<'_>, find: Find, may_stay: bool) -> Duration {
         let pool = self.pool;
         pool.roster.stop_searching();
-        pool.wake_helper();
+        match &find {
+            // A napper is enough, in case the call proves long.
+            Find::Job(job) if job.is_short_call(pool) => pool.watcher_has_left(false),
+            _ => pool.wake_helper(),
+        }
         if self.misses <= LOOKS_PER_YIELD && matches!(find, Find::Loot(_)) {
             // Work that came this easily is plentiful, so wake-ups should spread as a tree.
             pool.wake_another();

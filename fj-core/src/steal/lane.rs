@@ -17,6 +17,7 @@
 //! owner is `FENCED`, and looks for work. The owner publishes work, fences, and reads the alarm.
 //! So the sleeper finds the work or the owner rings, and no wake-up is lost.
 
+use super::ageing::Ageing;
 use super::frame::Header;
 use super::owner::Private;
 use crate::sys::park::Parker;
@@ -76,9 +77,7 @@ pub(super) struct Guarded {
     pub(super) thefts: Vec<(usize, Arc<Strand>)>,
     /// Woken by the alarm, and when a strand ends.
     pub(super) waiters: Vec<Arc<Parker>>,
-    pub(super) marked_at: Option<Instant>,
-    /// Whether the next frame may be stolen however young it is.
-    pub(super) skips_ageing: bool,
+    pub(super) ageing: Ageing,
     pub(super) asked_at: Option<Instant>,
 }
 
@@ -146,8 +145,7 @@ impl Lane {
                 strands: Vec::new(),
                 thefts: Vec::new(),
                 waiters: Vec::new(),
-                marked_at: None,
-                skips_ageing: false,
+                ageing: Ageing::default(),
                 asked_at: None,
             }),
             forks,
@@ -163,7 +161,7 @@ impl Lane {
 
     /// Lets thieves at the next frame without delay.
     pub(crate) fn skip_ageing(&self) {
-        self.guarded.lock().skips_ageing = true;
+        self.guarded.lock().ageing.skips_next = true;
     }
 
     pub(crate) fn is_owned(&self) -> bool {

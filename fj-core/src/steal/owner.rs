@@ -202,6 +202,7 @@ impl OwnedLane {
             guarded = lane.guarded.lock();
             lane.top.store(depth, Relaxed);
         }
+        guarded.note_end(depth);
         guarded.pins.truncate(depth);
         guarded.thefts.retain(|(at, _)| *at < depth);
         lane.pinned.store(depth, Relaxed);

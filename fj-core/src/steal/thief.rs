@@ -1,6 +1,7 @@
 //! The thief's side of a lane.
 #![allow(unsafe_code)]
 
+use super::ageing::MARK;
 use super::frame::{Header, Offer, Supply, Work};
 use super::lane::{ASKED, FENCED, FREE, Guarded, Lane, MODE, Pin, Strand};
 use crate::pool::Registry;
@@ -12,18 +13,8 @@ use std::ptr::NonNull;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-/// A theft costs its victim about this much, so a younger frame is cheaper to leave alone.
-const MIN_AGE_TO_STEAL: Duration = Duration::from_micros(5);
-
 /// An owner that has not answered by now is in serial code. A heavy barrier costs as much.
 const PATIENCE_FOR_ANSWER: Duration = Duration::from_micros(10);
-
-/// Thieves set this bit in a slot, and the owner's next push there clears it for free. So a
-/// marked frame has been waiting since the lane was last marked.
-const MARK: usize = 1;
-
-/// How many frames are marked at once. Marks near the top only disturb the owner.
-const FRAMES_TO_MARK: usize = 4;
 
 /// Why nothing was stolen, in rising order of promise.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,13 +90,15 @@ impl Lane {
             }
             let context = guarded.context_at(depth).cloned();
             let Ok(permit) = Context::permit(context.as_deref()) else { continue };
-            self.await_age(guarded, depth)?;
+            if !guarded.has_aged(depth, self.top.load(Relaxed)) {
+                return Err(Miss::Soon);
+            }
             let frame = self.pin(guarded, depth)?;
             let Some((work, supply)) = self.take_offer(guarded, depth, frame)? else { continue };
             let strand = thief.lane.new_strand(context);
             if supply == Supply::Refilled {
                 // What arrives next should age too, or a thief would take it a crumb at a time.
-                set_mark(guarded, depth, false);
+                guarded.set_mark(depth, false);
             } else {
                 guarded.pins[depth].robbed = true;
                 guarded.record_theft(depth, Arc::clone(&strand));
@@ -113,25 +106,6 @@ impl Lane {
             return Ok(Loot { work, strand, permit });
         }
         Err(Miss::Nothing)
-    }
-
-    fn await_age(&self, guarded: &mut Guarded, depth: usize) -> Result<(), Miss> {
-        // A mark compares addresses only, which is more than Miri's provenance allows.
-        if cfg!(any(loom, miri)) {
-            return Ok(());
-        }
-        let now = Instant::now();
-        if guarded.marked_at.is_some_and(|marked_at| now - marked_at < MIN_AGE_TO_STEAL) {
-            return Err(Miss::Soon);
-        }
-        let is_marked = guarded.slots[depth].load(Relaxed).addr() & MARK != 0;
-        if std::mem::take(&mut guarded.skips_ageing) || is_marked {
-            return Ok(());
-        }
-        let end = self.top.load(Relaxed).min(depth + FRAMES_TO_MARK);
-        (depth..end).for_each(|depth| set_mark(guarded, depth, true));
-        guarded.marked_at = Some(now);
-        Err(Miss::Soon)
     }
 
     /// Keeps the frame at `depth` alive for as long as the lock is held.
@@ -210,14 +184,6 @@ impl Lane {
         fence(SeqCst);
         if self.is_owned() { self.await_fencing(&mut guarded) } else { Ok(()) }
     }
-}
-
-fn set_mark(guarded: &Guarded, depth: usize, marked: bool) {
-    let slot = &guarded.slots[depth];
-    let frame = slot.load(Relaxed);
-    let changed = frame.map_addr(|address| address & !MARK | usize::from(marked));
-    // Failure means that the owner has pushed a new frame, which is rightly unmarked.
-    _ = slot.compare_exchange(frame, changed, Relaxed, Relaxed);
 }
 
 /// Answers for every owner in `pool` that has been asked to fence, with one heavy barrier: each

@@ -3,9 +3,12 @@
 use super::cell::{Claim, Kind, TaskRef};
 use super::thunk::Thunk;
 use crate::pool::Registry;
+use crate::steal::SHORT_CALL;
+use crate::sys::sync::Relaxed;
 use crate::thread::{Context, Presence};
 use crate::unwind::{self, Payload};
 use std::sync::Arc;
+use std::time::Instant;
 
 pub(crate) enum Job {
     /// A detached task with no handle, which therefore needs no state.
@@ -21,6 +24,12 @@ impl Job {
 
     pub(crate) fn is_detached(&self) -> bool {
         !matches!(self, Self::Task(task) if task.kind() != Kind::Detached)
+    }
+
+    /// Whether this is work that was handed over to `pool`, and is likely to need no second thread.
+    pub(crate) fn is_short_call(&self, pool: &Registry) -> bool {
+        matches!(self, Self::Task(task) if task.kind() == Kind::Call)
+            && pool.has_short_calls.load(Relaxed)
     }
 
     pub(crate) fn cancel(self) {
@@ -41,12 +50,8 @@ impl Job {
                     unwind::catch(|| work.call(())).err()
                 }),
             Self::Bare(work) => unwind::catch(|| work.call(())).err(),
+            Self::Task(call) if call.kind() == Kind::Call => call.run_call(presence),
             Self::Task(task) => {
-                if task.kind() == Kind::Call {
-                    // Handing it over has already cost more than a needless theft would.
-                    presence.lane.shared().skip_ageing();
-                }
-                // A call uses the permits of the thread that waits for it.
                 let limited = task.origin().filter(|_| task.kind() == Kind::Fork);
                 match Context::permit(limited.map(Arc::as_ref)) {
                     Ok(_permit) => task.run(presence),
@@ -68,6 +73,21 @@ impl TaskRef {
     /// Runs the task, unless another thread has claimed it. Returns its panic if nobody will.
     pub(crate) fn run(&self, presence: &Presence<'_>) -> Option<Payload> {
         self.claim().and_then(|claim| self.run_claimed(claim, presence))
+    }
+
+    /// Runs work that was handed over. It uses the permits of the thread that waits for it.
+    fn run_call(&self, presence: &Presence<'_>) -> Option<Payload> {
+        let (started, expects_short) = (Instant::now(), presence.pool.has_short_calls.load(Relaxed));
+        if !expects_short {
+            // Handing it over has already cost as long as a frame would age.
+            presence.lane.shared().skip_ageing();
+        }
+        let unheard = self.run(presence);
+        let is_short = !cfg!(loom) && started.elapsed() < SHORT_CALL;
+        if is_short != expects_short {
+            presence.pool.has_short_calls.store(is_short, Relaxed);
+        }
+        unheard
     }
 
     fn run_claimed(&self, claim: Claim<'_>, presence: &Presence<'_>) -> Option<Payload> {

@@ -6,6 +6,7 @@ use crate::pool::{Find, Registry, Worker, cores};
 use crate::steal::{self, Miss};
 use crate::sys::park::Parker;
 use crate::sys::spin::{Naps, Spin};
+use crate::sys::sync::Relaxed;
 use crate::thread::{Admission, Hints, Presence};
 use crossbeam_deque::Steal;
 use std::sync::Arc;
@@ -137,8 +138,9 @@ fn spin_until_done(task: &TaskRef) {
 
 /// Waits for a call that was handed to the own threads of `pool`.
 pub(super) fn await_call(call: &TaskRef, pool: &Arc<Registry>) {
-    // On a core that a worker needs, spinning makes the kernel put two workers on another.
-    if pool.size() < cores() {
+    // On a core that a worker needs, spinning makes the kernel put two workers on another. A short
+    // call needs only one worker.
+    if pool.size() < cores() || pool.has_short_calls.load(Relaxed) {
         spin_until_done(call);
     }
     let mut naps = Naps::new();

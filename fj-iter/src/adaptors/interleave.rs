@@ -98,7 +98,7 @@ impl<A: Items, B: Items<Item = A::Item>> Iterator for Alternating<A, B> {
             total = self.a.next().into_iter().fold(total, &mut op);
             total = self.b.next().into_iter().fold(total, &mut op);
         }
-        self.a.chain(self.b).fold(total, op)
+        self.b.fold(self.a.fold(total, &mut op), op)
     }
 }
 

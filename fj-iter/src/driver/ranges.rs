@@ -11,13 +11,19 @@ use crate::plumbing::{Consumer, Place, RunOf};
 /// loop there is enough else to steal.
 const SHORT_INNER_LOOP: usize = 256;
 
+/// Short blocks often hold no item, so a claim looks this far ahead for the next one. A theft can
+/// make that search useless.
+const LOOKAHEAD: usize = 256;
+
 /// Has `feed` take in the items of each block of `0..len`. Its `Own` lasts for as long as a thread's
-/// blocks are adjacent.
+/// blocks are adjacent, or have only gaps between them. `gap` says how many positions at the start
+/// of a range are sure to hold no item.
 pub(crate) fn drive_ranges<Own: Default, T, C: Consumer<T>>(
     len: usize,
     consumer: &C,
     mut run: RunOf<C, T>,
     place: Place,
+    gap: impl Fn(Range<usize>) -> usize + Sync,
     feed: impl Fn(Range<usize>, &mut Own, C::State) -> C::State + Sync,
 ) -> RunOf<C, T> {
     if const { C::PACE.nested } && place.is_coarse && len <= SHORT_INNER_LOOP {
@@ -31,16 +37,19 @@ pub(crate) fn drive_ranges<Own: Default, T, C: Consumer<T>>(
     }
     let place = place.coarse_if(block > SHORT_INNER_LOOP);
     share(0..len, block, consumer, &mut run, |mut claims, run| {
-        *run =
-            std::mem::take(run).advance(consumer, place.part(claims.start(), len), |mut state| {
-                let mut own = Own::default();
-                while !consumer.is_done(&state)
-                    && let Some(range) = claims.next_block()
-                {
-                    state = feed(range, &mut own, state);
-                }
-                state
-            });
+        let (mut own, mut cursor) = (Own::default(), claims.start());
+        let mut state = run.take_state(consumer, place.part(cursor, len));
+        // A look costs about as much as a claim, so it stops once gaps prove shorter than blocks.
+        let mut credit = LOOKAHEAD;
+        while !consumer.is_done(&state) {
+            let ahead = cursor..len.min(cursor + LOOKAHEAD);
+            let gap = if credit > block { gap(ahead) } else { 0 };
+            credit = (credit + gap).saturating_sub(block);
+            let Some(claimed) = claims.next_block_and(gap) else { break };
+            cursor = claimed.end;
+            state = feed(cursor.min(claimed.start + gap)..cursor, &mut own, state);
+        }
+        run.put_state(state);
     });
     run
 }

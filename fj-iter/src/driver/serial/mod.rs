@@ -57,15 +57,16 @@ pub(crate) fn drive_in_batches<I: ExactSizeIterator + Send, C: Consumer<I::Item>
 }
 
 /// Out of line, the compiler knows that the arguments do not alias, and keeps both in registers.
+/// `extend` would be a further call, which hides that again.
 #[inline(never)]
-fn refill<I: ExactSizeIterator>(
-    batch: &mut Vec<I::Item>,
-    items: &mut I,
-    most: usize,
-) -> Option<()> {
-    let count = most.min(items.len());
-    batch.extend((0..count).map(|_| items.next().expect("std's collections know their lengths")));
-    (count > 0).then_some(())
+fn refill<I: ExactSizeIterator>(batch: &mut Vec<I::Item>, items: &mut I, most: usize) -> Option<()> {
+    batch.reserve(most.min(items.len()));
+    while batch.len() < most.min(batch.capacity())
+        && let Some(item) = items.next()
+    {
+        batch.push(item);
+    }
+    (!batch.is_empty()).then_some(())
 }
 
 /// On up to `threads` threads, has `feed` take in each piece that `pull` gets from the source.

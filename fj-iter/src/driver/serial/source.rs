@@ -18,7 +18,7 @@ const HANDOVER_NANOS: usize = 250;
 const FETCH_NANOS: usize = 8;
 
 /// A helper first watches for this many cheap turns, which is far shorter than any sleep.
-const TURNS_TO_WATCH: u128 = 8;
+const TURNS_TO_WATCH: u64 = 8;
 
 /// Timers are no finer than this.
 const FIRST_NAP: Duration = Duration::from_micros(50);
@@ -82,10 +82,14 @@ impl<I> Source<I> {
     /// Returns once the other threads no longer get through the source cheaply without this one.
     #[cold]
     pub(super) fn wait_until_needed(&self) {
-        let mut is_cheap = self.is_cheap_during(|since| {
-            while since.elapsed().as_nanos() < TURNS_TO_WATCH * self.cheap_turn_nanos as u128 {
-                std::hint::spin_loop();
-            }
+        let glance = Duration::from_nanos(TURNS_TO_WATCH * self.cheap_turn_nanos as u64);
+        // The loop cannot end until a helper has woken, so a short one is better watched awake.
+        let mut is_cheap = [glance, FIRST_NAP].into_iter().all(|watch| {
+            self.is_cheap_during(|since| {
+                while since.elapsed() < watch && !self.has_ended.load(Relaxed) {
+                    std::hint::spin_loop();
+                }
+            })
         });
         let mut nap = FIRST_NAP;
         while is_cheap && !self.has_ended.load(Relaxed) {

@@ -5,8 +5,10 @@
 //! allocated.
 
 mod contiguous;
+mod prefetched;
 mod walked;
 
+use prefetched::Prefetched;
 pub use walked::Walked;
 
 /// The iterators of a `BinaryHeap`, which come in no particular order.
@@ -36,10 +38,10 @@ pub mod hash_map {
     /// Moves the entries out.
     pub type IntoIter<K, V> = super::Walked<serial::IntoIter<K, V>>;
     /// Borrows the entries.
-    pub type Iter<'a, K, V> = super::Walked<serial::Iter<'a, K, V>>;
+    pub type Iter<'a, K, V> = super::Walked<super::Prefetched<serial::Iter<'a, K, V>>>;
     /// Borrows the keys, and the values mutably.
     pub type IterMut<'a, K, V> =
-        super::Walked<super::walked::SharedKeys<serial::IterMut<'a, K, V>>>;
+        super::Walked<super::Prefetched<super::walked::SharedKeys<serial::IterMut<'a, K, V>>>>;
     /// Empties the map.
     pub type Drain<'a, K, V> = super::Walked<serial::Drain<'a, K, V>>;
 }
@@ -50,7 +52,7 @@ pub mod hash_set {
     /// Moves the elements out.
     pub type IntoIter<T> = super::Walked<serial::IntoIter<T>>;
     /// Borrows the elements.
-    pub type Iter<'a, T> = super::Walked<serial::Iter<'a, T>>;
+    pub type Iter<'a, T> = super::Walked<super::Prefetched<serial::Iter<'a, T>>>;
     /// Empties the set.
     pub type Drain<'a, T> = super::Walked<serial::Drain<'a, T>>;
 }

@@ -3,7 +3,7 @@
 
 use std::collections::{self, BTreeMap, BTreeSet, HashMap, HashSet, LinkedList};
 
-use super::{btree_map, btree_set, hash_map, hash_set, linked_list};
+use super::{Prefetched, btree_map, btree_set, hash_map, hash_set, linked_list};
 use crate::ParallelIterator;
 use crate::driver::drive_in_batches;
 use crate::plumbing::{Consumer, Place, RunOf};
@@ -39,16 +39,17 @@ into_parallel! {
     [K: Send, V: Send, S] HashMap<K, V, S> => hash_map::IntoIter<K, V>,
         |map| Walked(map.into_iter());
     ['a, K: Sync, V: Sync, S] &'a HashMap<K, V, S> => hash_map::Iter<'a, K, V>,
-        |map| Walked(map.iter());
+        |map| Walked(Prefetched(map.iter()));
     ['a, K: Sync, V: Send, S] &'a mut HashMap<K, V, S> => hash_map::IterMut<'a, K, V>,
-        |map| Walked(SharedKeys(map.iter_mut()));
+        |map| Walked(Prefetched(SharedKeys(map.iter_mut())));
     [K: Send, V: Send] BTreeMap<K, V> => btree_map::IntoIter<K, V>, |map| Walked(map.into_iter());
     ['a, K: Sync, V: Sync] &'a BTreeMap<K, V> => btree_map::Iter<'a, K, V>,
         |map| Walked(map.iter());
     ['a, K: Sync, V: Send] &'a mut BTreeMap<K, V> => btree_map::IterMut<'a, K, V>,
         |map| Walked(SharedKeys(map.iter_mut()));
     [T: Send, S] HashSet<T, S> => hash_set::IntoIter<T>, |set| Walked(set.into_iter());
-    ['a, T: Sync, S] &'a HashSet<T, S> => hash_set::Iter<'a, T>, |set| Walked(set.iter());
+    ['a, T: Sync, S] &'a HashSet<T, S> => hash_set::Iter<'a, T>,
+        |set| Walked(Prefetched(set.iter()));
     [T: Send] BTreeSet<T> => btree_set::IntoIter<T>, |set| Walked(set.into_iter());
     ['a, T: Sync] &'a BTreeSet<T> => btree_set::Iter<'a, T>, |set| Walked(set.iter());
     [T: Send] LinkedList<T> => linked_list::IntoIter<T>, |list| Walked(list.into_iter());

@@ -63,6 +63,11 @@ impl<'a, P: Pattern> Reading<'a> for Found<P> {
     fn items(&self, block: Block<'a>, _: &mut Option<usize>) -> impl Iterator<Item = &'a str> {
         self.0.find_all(block.text).map(move |found| &block.text[found])
     }
+
+    #[inline]
+    fn gap(&self, text: &str) -> usize {
+        self.0.before_first(text)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -76,5 +81,10 @@ impl<'a, P: Pattern> Reading<'a> for FoundAt<P> {
         self.0
             .find_all(block.text)
             .map(move |found| (block.start + found.start, &block.text[found]))
+    }
+
+    #[inline]
+    fn gap(&self, text: &str) -> usize {
+        self.0.before_first(text)
     }
 }

@@ -38,12 +38,20 @@ impl<'a, R: Reading<'a>> ParallelIterator for Text<'a, R> {
         place: Place,
     ) -> RunOf<C, R::Item> {
         let Self(whole, reading) = self;
-        drive_ranges(whole.len() + 1, consumer, run, place, |bytes: Range<usize>, own, state| {
-            let (start, end) = (boundary_from(whole, bytes.start), boundary_from(whole, bytes.end));
-            let is_last = bytes.end > whole.len();
-            let block = Block { whole, text: &whole[start..end], start, is_last };
-            consumer.feed(state, unnumbered(reading.items(block, own)))
+        let gap = |bytes| reading.gap(Block::new(whole, bytes).text);
+        drive_ranges(whole.len() + 1, consumer, run, place, gap, |bytes, own, state| {
+            consumer.feed(state, unnumbered(reading.items(Block::new(whole, bytes), own)))
         })
+    }
+}
+
+impl<'a> Block<'a> {
+    /// The characters that start within `bytes`.
+    #[inline]
+    fn new(whole: &'a str, bytes: Range<usize>) -> Self {
+        let (start, end) = (boundary_from(whole, bytes.start), boundary_from(whole, bytes.end));
+        let is_last = bytes.contains(&whole.len());
+        Self { whole, text: &whole[start..end], start, is_last }
     }
 }
 
@@ -80,5 +88,11 @@ mod reading {
             block: Block<'a>,
             resume_at: &mut Option<usize>,
         ) -> impl Iterator<Item = Self::Item>;
+
+        /// How many bytes at the start of `text` are sure to own no item.
+        #[inline]
+        fn gap(&self, _text: &str) -> usize {
+            0
+        }
     }
 }

@@ -28,6 +28,12 @@ pub trait Search: Send + Sync {
         let matches = text.char_indices().filter(|&(_, character)| self.accepts(character));
         matches.map(|(offset, character)| offset..offset + character.len_utf8())
     }
+
+    /// How many bytes come before the first match, or before the end.
+    #[inline]
+    fn before_first(&self, text: &str) -> usize {
+        self.find_all(text).next().map_or(text.len(), |found| found.start)
+    }
 }
 
 impl Search for char {

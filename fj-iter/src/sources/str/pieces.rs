@@ -48,6 +48,11 @@ impl<'a, P: Pattern, T: Trim> Reading<'a> for Pieces<P, T> {
             }
         })
     }
+
+    #[inline]
+    fn gap(&self, text: &str) -> usize {
+        self.0.before_first(text)
+    }
 }
 
 #[cold]
