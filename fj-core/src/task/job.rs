@@ -77,7 +77,8 @@ impl TaskRef {
 
     /// Runs work that was handed over. It uses the permits of the thread that waits for it.
     fn run_call(&self, presence: &Presence<'_>) -> Option<Payload> {
-        let (started, expects_short) = (Instant::now(), presence.pool.has_short_calls.load(Relaxed));
+        let (started, expects_short) =
+            (Instant::now(), presence.pool.has_short_calls.load(Relaxed));
         if !expects_short {
             // Handing it over has already cost as long as a frame would age.
             presence.lane.shared().skip_ageing();

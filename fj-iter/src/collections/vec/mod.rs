@@ -4,6 +4,7 @@ mod concatenate;
 mod fan;
 mod in_place;
 mod pieces;
+mod sieve;
 
 pub(crate) use concatenate::concatenate;
 pub(crate) use pieces::Pieces;

@@ -1,14 +1,17 @@
 //! Gathers an unknown number of items, in vectors that never have to move once they are large.
-#![allow(unsafe_code)]
 
-use std::mem::{self, MaybeUninit, needs_drop};
+use std::mem::{self, needs_drop};
 
 use fj_core::plumbing::advise_huge_pages;
 
-use crate::plumbing::{Aside, Consumer, Pace, Place, at_most, block_len};
+use super::sieve;
+use crate::plumbing::{Aside, Consumer, Pace, Place, block_len};
 
 /// Storing a larger item that is then discarded costs more than a mispredicted branch.
 const MAX_BRANCHLESS_SIZE: usize = 32;
+
+/// If fewer items than one in this many are kept, a branch is predicted well enough to be faster.
+const RARELY: usize = 32;
 
 /// A first capacity that saves a short loop several reallocations, and wastes little.
 const FIRST_BYTES: usize = 256;
@@ -30,17 +33,19 @@ pub(crate) struct Pieces;
 pub(crate) struct Pile<T> {
     full: Vec<Vec<T>>,
     last: Vec<T>,
+    /// A bit for each recent block, which is 1 if a filter kept more than a few of its items.
+    history: u32,
 }
 
 impl<T: Send> Consumer<T> for Pieces {
     /// Boxed, because a state is moved about for each inner loop.
     type State = Aside<Pile<T>>;
     type Output = Vec<Vec<T>>;
-    // Stores to an address that depends on the last item do not vectorise.
+    // Wider vectors gain little, because gaps are closed an item at a time.
     const PACE: Pace = Pace { vectorize: false, ..Pace::DEFAULT };
 
     fn start(&self, _: Place) -> Self::State {
-        Aside::new(Box::new(Pile { full: Vec::new(), last: Vec::new() }))
+        Aside::new(Box::new(Pile { full: Vec::new(), last: Vec::new(), history: 1 << 28 }))
     }
 
     #[inline(always)]
@@ -57,7 +62,7 @@ impl<T: Send> Consumer<T> for Pieces {
     ) -> Self::State {
         match block_len(&slots) {
             Some(len) if const { size_of::<T>() <= MAX_BRANCHLESS_SIZE && !needs_drop::<T>() } => {
-                state.get().extend_branchlessly(slots, len);
+                state.get().sift(slots, len);
             }
             _ => state.get().extend(slots.flatten()),
         }
@@ -65,7 +70,7 @@ impl<T: Send> Consumer<T> for Pieces {
     }
 
     fn finish(&self, mut state: Self::State) -> Vec<Vec<T>> {
-        let Pile { full, last } = state.get();
+        let Pile { full, last, .. } = state.get();
         if !last.is_empty() {
             full.push(mem::take(last));
         }
@@ -87,20 +92,18 @@ impl<T> Pile<T> {
         });
     }
 
-    /// Takes in up to `len` slots. It stores each one, so that there is no branch to mispredict.
+    /// Takes in `len` slots, and branches on them only while that is easy to predict.
     #[inline(always)]
-    fn extend_branchlessly(&mut self, slots: impl Iterator<Item = Option<T>>, len: usize) {
+    fn sift(&mut self, slots: impl Iterator<Item = Option<T>>, len: usize) {
         self.reserve(len);
-        let start = self.last.as_mut_ptr().cast::<MaybeUninit<T>>();
-        let filled = at_most(len, slots).fold(self.last.len(), |filled, slot| {
-            let added = usize::from(slot.is_some());
-            let item = slot.map_or(MaybeUninit::uninit(), MaybeUninit::new);
-            // SAFETY: there is room for `len` more items, and this is called at most that often.
-            unsafe { start.add(filled).write(item) };
-            filled + added
-        });
-        // SAFETY: the count has passed only slots that hold an item.
-        unsafe { self.last.set_len(filled) };
+        let (history, before) = (self.history, self.last.len());
+        if history == 0 || len == 1 && history == u32::MAX {
+            self.extend(slots.flatten());
+        } else {
+            sieve::extend(&mut self.last, slots, len);
+        }
+        self.history =
+            history << 1 | u32::from(self.last.len().wrapping_sub(before) > len / RARELY);
     }
 
     /// Makes room for `len` more items in the last piece.

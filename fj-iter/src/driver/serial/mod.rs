@@ -59,7 +59,11 @@ pub(crate) fn drive_in_batches<I: ExactSizeIterator + Send, C: Consumer<I::Item>
 /// Out of line, the compiler knows that the arguments do not alias, and keeps both in registers.
 /// `extend` would be a further call, which hides that again.
 #[inline(never)]
-fn refill<I: ExactSizeIterator>(batch: &mut Vec<I::Item>, items: &mut I, most: usize) -> Option<()> {
+fn refill<I: ExactSizeIterator>(
+    batch: &mut Vec<I::Item>,
+    items: &mut I,
+    most: usize,
+) -> Option<()> {
     batch.reserve(most.min(items.len()));
     while batch.len() < most.min(batch.capacity())
         && let Some(item) = items.next()

@@ -1,0 +1,98 @@
+//! Appends the items that a filter has kept, with no branch to mispredict.
+#![allow(unsafe_code)]
+
+use std::mem::MaybeUninit;
+use std::slice;
+
+use crate::plumbing::{Pace, at_most};
+
+/// How many flags are read at once.
+const WORD: usize = size_of::<u64>();
+
+/// In a shorter block, a second pass costs more than it can save.
+const MIN_FOR_TWO_PASSES: usize = 64;
+
+/// Appends the items among `len` slots, no more than a block. `target` has room for them all.
+#[inline(always)]
+pub(super) fn extend<T>(target: &mut Vec<T>, slots: impl Iterator<Item = Option<T>>, len: usize) {
+    let items = target.spare_capacity_mut()[..len].as_mut_ptr();
+    // SAFETY: there is room for `len`, and both return how many items they have put at the front.
+    unsafe {
+        let kept = match len {
+            ..MIN_FOR_TWO_PASSES => in_one_pass(items, slots, len),
+            _ => in_two_passes(items, slots, len),
+        };
+        target.set_len(target.len() + kept);
+    }
+}
+
+/// Stores each slot after the last item.
+///
+/// # Safety
+/// `items` has room for `len`.
+#[inline(always)]
+unsafe fn in_one_pass<T>(
+    items: *mut MaybeUninit<T>,
+    slots: impl Iterator<Item = Option<T>>,
+    len: usize,
+) -> usize {
+    at_most(len, slots).fold(0, |kept, slot| {
+        // SAFETY: this is called at most `len` times.
+        kept + usize::from(unsafe { store(items.add(kept), slot) })
+    })
+}
+
+/// Stores each slot in its own place, and then closes the gaps. When an address depends on the
+/// user's test, the CPU holds later loads back for it, and the test's cache misses do not overlap.
+///
+/// # Safety
+/// `items` has room for `len`.
+#[inline(always)]
+unsafe fn in_two_passes<T>(
+    items: *mut MaybeUninit<T>,
+    slots: impl Iterator<Item = Option<T>>,
+    len: usize,
+) -> usize {
+    let mut flags = [MaybeUninit::<u8>::uninit(); Pace::DEFAULT.max_block];
+    let flags = flags[..len].as_mut_ptr().cast::<u8>();
+    let stored = at_most(len, slots).fold(0, |index, slot| {
+        // SAFETY: both have room for `len`, and this is called at most that often.
+        unsafe { flags.add(index).write(store(items.add(index), slot).into()) };
+        index + 1
+    });
+    // SAFETY: that many slots have a flag, which is 1 for an item and otherwise 0.
+    unsafe { close_gaps(items, slice::from_raw_parts(flags, stored)) }
+}
+
+/// Returns whether `slot` held an item.
+///
+/// # Safety
+/// `place` is valid for a write.
+#[inline(always)]
+unsafe fn store<T>(place: *mut MaybeUninit<T>, slot: Option<T>) -> bool {
+    let is_item = slot.is_some();
+    // SAFETY: the caller's promise.
+    unsafe { place.write(slot.map_or(MaybeUninit::uninit(), MaybeUninit::new)) };
+    is_item
+}
+
+/// Moves the items whose flag is 1 to the front, and returns how many they are.
+///
+/// # Safety
+/// `items` has a slot for each flag, and the flags are 0 or 1.
+#[inline(never)]
+unsafe fn close_gaps<T>(items: *mut MaybeUninit<T>, flags: &[u8]) -> usize {
+    let (mut seen, mut kept) = (0, 0);
+    let mut step = |flag: u8| {
+        // SAFETY: `kept` is at most `seen`, which is the index of a flag.
+        unsafe { items.add(seen).copy_to(items.add(kept), 1) };
+        (seen, kept) = (seen + 1, kept + usize::from(flag));
+    };
+    // Flags in a register, so that no address waits for a load.
+    let (words, rest) = flags.as_chunks::<WORD>();
+    for &word in words {
+        (0..WORD).for_each(|byte| step((u64::from_le_bytes(word) >> (8 * byte)) as u8));
+    }
+    rest.iter().copied().for_each(step);
+    kept
+}
