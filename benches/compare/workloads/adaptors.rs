@@ -35,6 +35,11 @@ fn absent(x: u64) -> Option<u64> {
     (x == ABSENT).then_some(x)
 }
 
+/// An item far from that of the last `index`.
+fn at(table: &[u64], index: usize) -> &u64 {
+    &table[index.wrapping_mul(0x9E37_79B9) % table.len()]
+}
+
 fn after<T>(mut value: T, change: impl FnOnce(&mut T)) -> T {
     change(&mut value);
     value
@@ -59,6 +64,8 @@ pub const READING: &[(&str, Reading)] = pipelines!((v, all) {
     "update" => sum(each(v).update(|x| *x += 1)),
     "panic_fuse" => sum(each(v).panic_fuse()),
     "filter" => sum(each(v).filter(is_even)),
+    "filter, few kept" => vec(each(v).filter(|x| x % 1024 == 0)),
+    "filter by a look-up" => vec(each(v).enumerate().filter(|&(i, _)| is_even(at(&all.table, i)))),
     "filter_map" => vec(each(v).filter_map(|x| x.checked_sub(1 << 15))),
     "flat_map" => vec(each(v).flat_map(|x| 0..x % 4)),
     "flat_map_iter" => vec(each(v).flat_map_iter(|x| 0..x % 4)),

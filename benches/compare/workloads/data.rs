@@ -68,6 +68,8 @@ pub struct Sources {
     pub numbers: Vec<u64>,
     pub rows: Vec<Vec<u64>>,
     pub text: String,
+    /// A cache line for each item.
+    pub table: Vec<u64>,
     pub deque: VecDeque<u64>,
     pub hash_map: HashMap<usize, u64>,
     pub tree_map: BTreeMap<usize, u64>,
@@ -81,6 +83,7 @@ impl Sources {
         Self {
             rows: numbers.chunks(16).map(<[u64]>::to_vec).collect(),
             text,
+            table: inputs::numbers(8 * len, 1),
             deque: numbers.clone().into(),
             hash_map: numbers.iter().copied().enumerate().collect(),
             tree_map: numbers.iter().copied().enumerate().collect(),

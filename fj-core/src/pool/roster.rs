@@ -6,7 +6,8 @@
 //!
 //! No wake-up is lost, because whenever work and a free seat exist together, so does a watcher:
 //!
-//! - A watcher that finds work first wakes another, if a seat is left.
+//! - A watcher that finds work first wakes another, if a seat is left. For a short call that was
+//!   handed over, it is enough that some watcher remains.
 //! - A submitter queues its task, fences, and wakes a worker unless one is searching.
 //! - Whoever frees a seat fences, and wakes a worker if none watches and others are in the pool.
 //! - The last watcher arms every lane and looks once more before it sleeps. Once it is off the

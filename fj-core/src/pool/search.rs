@@ -110,7 +110,9 @@ impl<'pool> Searcher<'pool> {
         pool.roster.stop_searching();
         match &find {
             // A napper is enough, in case the call proves long.
-            Find::Job(job) if job.is_short_call(pool) => pool.watcher_has_left(false),
+            Find::Job(job) if job.is_short_call(pool) && !pool.has_tasks() => {
+                pool.watcher_has_left(false)
+            }
             _ => pool.wake_helper(),
         }
         if self.misses <= LOOKS_PER_YIELD && matches!(find, Find::Loot(_)) {

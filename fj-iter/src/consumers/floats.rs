@@ -40,10 +40,12 @@ pub(crate) struct Arithmetic<V> {
     /// Adds a position for each value, and empties a tail that is full.
     pub(super) absorb: fn(&mut Groups<V>, &mut Tail<V>, Leaves<'_, V>),
     /// Takes in the positions that come next. If they do not follow on, they count as one.
-    pub(super) append: fn(&mut Groups<V>, &mut Tail<V>, &mut Groups<V>, &mut Tail<V>),
+    pub(super) append: Append<V>,
     /// Removes and combines everything.
     pub(super) total: fn(&mut Groups<V>, &mut Tail<V>) -> V,
 }
+
+type Append<V> = fn(&mut Groups<V>, &mut Tail<V>, &mut Groups<V>, &mut Tail<V>);
 
 static F32: [Arithmetic<f32>; 2] = [compile::<_, false>(), compile::<_, true>()];
 static F64: [Arithmetic<f64>; 2] = [compile::<_, false>(), compile::<_, true>()];

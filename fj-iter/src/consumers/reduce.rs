@@ -247,7 +247,10 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     }
 
     #[inline]
-    fn finish(&self, state: Self::State) -> Self::Output {
+    fn finish(&self, mut state: Self::State) -> Self::Output {
+        if const { O::IN_TREE } && self.uses_tree() {
+            state.shape.get().settle(&self.tree_op());
+        }
         state
     }
 

@@ -76,6 +76,13 @@ impl<V> Shape<V> {
         }
     }
 
+    /// Applies a user's `op` to what waits in the tail, while each thread still has its own part.
+    pub(super) fn settle(&mut self, op: &impl Fn(V, V) -> V) {
+        if let Body::Tree(_) = self.body {
+            self.settled_tree(op);
+        }
+    }
+
     /// Takes in the positions that come next.
     pub(super) fn append(&mut self, next: &mut Self, op: &impl Fn(V, V) -> V) {
         if let (Body::Floats(ours), Body::Floats(theirs)) = (&mut self.body, &mut next.body) {

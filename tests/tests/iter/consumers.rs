@@ -2,7 +2,10 @@
 
 use std::collections::HashMap;
 use std::iter::Sum;
+use std::num::Wrapping;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 use fj_iter::Either;
 use fj_iter::prelude::*;
@@ -229,4 +232,47 @@ fn a_sum_of_large_values_fits_the_stack() {
 
     let ones = || (0..400).into_fj_par_iter().map(|_| Large([1; 512]));
     in_each_pool(|_| assert_eq!(ones().sum::<Large>().0[0], 400));
+}
+
+#[test]
+fn a_filter_collects_the_same_as_its_share_of_kept_items_changes() {
+    let mut rng = fastrand::Rng::with_seed(7);
+    let stretches = [(90_000, 0.001), (5_003, 0.5), (70_000, 1.0), (90_000, 0.0), (9_001, 0.9)];
+    let chances = stretches.into_iter().flat_map(|(len, chance)| std::iter::repeat_n(chance, len));
+    let kept: Vec<bool> = chances.map(|chance| rng.f64() < chance).collect();
+    let (yes, no): (Vec<_>, Vec<_>) = (0..kept.len()).partition(|&i| kept[i]);
+    in_each_pool(|_| {
+        let indices = || (0..kept.len()).into_fj_par_iter();
+        assert_eq!(indices().filter(|&i| kept[i]).collect::<Vec<_>>(), yes);
+        assert_eq!(indices().filter(|&i| kept[i]).map(drop).collect::<Vec<_>>().len(), yes.len());
+        assert_eq!(indices().partition(|&i| kept[i]), (yes.clone(), no.clone()));
+    });
+}
+
+#[test]
+fn values_of_no_size_and_wide_alignment_are_reduced() {
+    #[derive(Debug, PartialEq)]
+    #[repr(align(128))]
+    struct Token;
+    in_each_pool(|_| {
+        for len in [1, 100, 50_000] {
+            let calls = AtomicUsize::new(0);
+            let total = (0..len).into_fj_par_iter().map(|_| Token).reduce_with(|left, _| {
+                calls.fetch_add(1, Relaxed);
+                left
+            });
+            assert_eq!((total, calls.into_inner()), (Some(Token), len - 1));
+        }
+    });
+}
+
+#[test]
+fn wrapping_integers_and_durations_add_up() {
+    in_each_pool(|_| {
+        let odd = |x: u64| Wrapping(x | 1);
+        let (parallel, serial) = (|| (0..50_000_u64).into_fj_par_iter(), || 0..50_000_u64);
+        assert_eq!(parallel().map(odd).product::<Wrapping<_>>(), serial().map(odd).product());
+        let nanos = Duration::from_nanos;
+        assert_eq!(parallel().map(nanos).sum::<Duration>(), serial().map(nanos).sum());
+    });
 }

@@ -1,3 +1,6 @@
+use std::collections::HashSet;
+use std::sync::Mutex;
+
 use fj_iter::prelude::*;
 
 use crate::harness::*;
@@ -61,4 +64,11 @@ fn text_inside_a_loop_over_text_keeps_its_order() {
 #[test]
 fn a_few_slow_lines_run_at_once() {
     assert_four_items_overlap("a\nb\n\nlonger".fj_par_lines());
+}
+
+#[test]
+fn matching_tests_each_character_once() {
+    let seen = Mutex::new(HashSet::new());
+    let is_new = |character| seen.lock().unwrap().insert(character);
+    assert_eq!("abcabd".fj_par_matches(is_new).count(), 4);
 }

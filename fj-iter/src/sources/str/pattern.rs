@@ -29,7 +29,7 @@ pub trait Search: Send + Sync {
         matches.map(|(offset, character)| offset..offset + character.len_utf8())
     }
 
-    /// How many bytes come before the first match, or before the end.
+    /// How many bytes at the start are sure to hold no match.
     #[inline]
     fn before_first(&self, text: &str) -> usize {
         self.find_all(text).next().map_or(text.len(), |found| found.start)
@@ -107,6 +107,12 @@ impl<F: Fn(char) -> bool + Send + Sync> Search for F {
     #[inline]
     fn accepts(&self, character: char) -> bool {
         self(character)
+    }
+
+    /// Looking ahead would test characters twice, which a closure can notice.
+    #[inline]
+    fn before_first(&self, _: &str) -> usize {
+        0
     }
 }
 
