@@ -13,10 +13,11 @@ use std::iter::{self, Product, Sum};
 use std::mem;
 use std::ops::{Add, Mul};
 
+use fearless_simd::{Level, Simd, SimdFrom, dispatch, f32x8, f64x8};
+
 use super::pairwise::{Aligned, Buffer, CAPACITY, GROUP, Lanes, Leaves};
 use super::tail::Tail;
 use super::tree::Tree;
-use crate::driver::vectorize;
 
 /// The reduction of some adjacent positions, up to their [`Tail`].
 pub(super) struct Groups<V> {
@@ -67,13 +68,21 @@ impl<V> Arithmetic<V> {
     }
 }
 
-pub(super) trait Float:
-    Copy + Add<Output = Self> + Mul<Output = Self> + Sum + Product
-{
+pub(super) trait Float: Arithmetical + Sum + Product {
+    type Vector<S: Simd>: Arithmetical + SimdFrom<Lanes<Self>, S> + Into<Lanes<Self>>;
 }
 
-impl Float for f32 {}
-impl Float for f64 {}
+impl Float for f32 {
+    type Vector<S: Simd> = f32x8<S>;
+}
+
+impl Float for f64 {
+    type Vector<S: Simd> = f64x8<S>;
+}
+
+pub(super) trait Arithmetical: Copy + Add<Output = Self> + Mul<Output = Self> {}
+
+impl<T: Copy + Add<Output = T> + Mul<Output = T>> Arithmetical for T {}
 
 const fn compile<F: Float, const MULTIPLIES: bool>() -> Arithmetic<F> {
     Arithmetic {
@@ -92,24 +101,19 @@ impl<F: Float> Groups<F> {
         if values.len() >= GROUP {
             let groups = values.split_front(values.len() / GROUP * GROUP);
             tail.start = tail.start.wrapping_add(groups.len());
-            self.add_groups::<MULTIPLIES>(groups);
+            self.add_groups::<MULTIPLIES>(groups.as_slice());
         }
         tail.values.extend(values);
     }
 
     #[inline(never)]
-    fn add_groups<const MULTIPLIES: bool>(&mut self, groups: Leaves<'_, F>) {
+    fn add_groups<const MULTIPLIES: bool>(&mut self, groups: &[F]) {
         let mut totals = Buffer::<_, Aligned<[Lanes<F>; CAPACITY / GROUP]>>::new();
-        let filled = &mut totals;
-        vectorize(
-            #[inline(always)]
-            move || {
-                let mut groups = groups;
-                while groups.len() > 0 {
-                    filled.push(groups.fold_group(&apply::<F, MULTIPLIES>));
-                }
-            },
-        );
+        dispatch!(Level::new(), simd => {
+            for group in groups.chunks_exact(GROUP) {
+                totals.push(fold_in_vectors::<_, F, MULTIPLIES>(simd, group));
+            }
+        });
         self.totals.extend(totals.take(), &lanewise::<F, MULTIPLIES>);
     }
 
@@ -136,14 +140,12 @@ impl<F: Float> Groups<F> {
         let (op, nothing) = (apply::<F, MULTIPLIES>, iter::empty());
         let identity = if MULTIPLIES { F::product(nothing) } else { F::sum(nothing) };
         tail.values.extend(iter::repeat_n(identity, GROUP - tail.values.len()));
-        let mut lanes = tail.take().fold_group(&op);
+        let mut lanes = fold_group::<F, MULTIPLIES>(tail.take().as_slice());
         if !self.totals.is_empty() {
             self.totals.push(Some(lanes), &lanewise::<F, MULTIPLIES>);
             lanes = self.totals.total(&lanewise::<F, MULTIPLIES>).expect("there is a group");
         }
-        let [a, b, c, d, e, f, g, h] = lanes;
-        let total = op(op(op(a, e), op(c, g)), op(op(b, f), op(d, h)));
-        self.head.drain(..).fold(total, op)
+        self.head.drain(..).fold(halve::<F, MULTIPLIES>(lanes), op)
     }
 
     #[inline(never)]
@@ -151,17 +153,39 @@ impl<F: Float> Groups<F> {
         if tail.room() > 0 {
             return;
         }
-        let mut values = tail.take();
+        let values = tail.take();
         if values.len() < GROUP {
             return self.head.extend(values);
         }
-        let lanes = values.fold_group(&apply::<F, MULTIPLIES>);
+        let lanes = fold_group::<F, MULTIPLIES>(values.as_slice());
         self.totals.push(Some(lanes), &lanewise::<F, MULTIPLIES>);
     }
 }
 
+fn fold_group<F: Float, const MULTIPLIES: bool>(group: &[F]) -> Lanes<F> {
+    dispatch!(Level::baseline(), simd => fold_in_vectors::<_, F, MULTIPLIES>(simd, group))
+}
+
+/// Folds the back half of `group` onto its front, until few values are left. The vectors are
+/// explicit, because the compiler's own choice shuffles them in some builds.
 #[inline(always)]
-fn apply<F: Float, const MULTIPLIES: bool>(left: F, right: F) -> F {
+fn fold_in_vectors<S: Simd, F: Float, const MULTIPLIES: bool>(simd: S, group: &[F]) -> Lanes<F> {
+    let rows = &group.as_chunks().0[..8];
+    let mut vectors = [F::Vector::<S>::simd_from(simd, rows[0]); 8];
+    for (vector, &row) in vectors.iter_mut().zip(rows) {
+        *vector = SimdFrom::simd_from(simd, row);
+    }
+    halve::<_, MULTIPLIES>(vectors).into()
+}
+
+#[inline(always)]
+fn halve<F: Arithmetical, const MULTIPLIES: bool>([a, b, c, d, e, f, g, h]: [F; 8]) -> F {
+    let op = apply::<F, MULTIPLIES>;
+    op(op(op(a, e), op(c, g)), op(op(b, f), op(d, h)))
+}
+
+#[inline(always)]
+fn apply<F: Arithmetical, const MULTIPLIES: bool>(left: F, right: F) -> F {
     if MULTIPLIES { left * right } else { left + right }
 }
 

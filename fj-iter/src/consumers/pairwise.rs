@@ -127,15 +127,10 @@ impl<V> Leaves<'_, V> {
         Self(front)
     }
 
-    /// Removes the first [`GROUP`] values, and folds their back half onto the front until few are left.
     #[inline(always)]
-    pub(super) fn fold_group(&mut self, op: &impl Fn(V, V) -> V) -> Lanes<V> {
-        let group = self.split_front(GROUP).0;
-        // SAFETY: the group is initialised and not read again, and each step fills the next.
-        unsafe {
-            let lanes = halve::<V, 8>(&halve::<V, 16>(&halve::<V, 32>(group, op), op), op);
-            (&raw const lanes).cast::<Lanes<V>>().read()
-        }
+    pub(super) fn as_slice(&self) -> &[V] {
+        // SAFETY: the values are initialised.
+        unsafe { slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len()) }
     }
 
     /// Removes the first `size` values, a power of two, and reduces them as a balanced tree. Values
@@ -182,24 +177,6 @@ impl<V> Leaves<'_, V> {
 #[inline(always)]
 fn uninit<V, const N: usize>() -> [MaybeUninit<V>; N] {
     [const { MaybeUninit::uninit() }; N]
-}
-
-/// `op` of each value in the front half of `level` and its counterpart in the back half.
-///
-/// # Safety
-///
-/// `level` must be initialised. Its values are moved out.
-#[inline(always)]
-unsafe fn halve<V, const HALF: usize>(
-    level: &[MaybeUninit<V>],
-    op: &impl Fn(V, V) -> V,
-) -> [MaybeUninit<V>; HALF] {
-    let (mut above, (front, back)) = (uninit(), level.split_at(HALF));
-    for (index, slot) in above.iter_mut().enumerate() {
-        // SAFETY: the caller's promise.
-        slot.write(unsafe { op(front[index].assume_init_read(), back[index].assume_init_read()) });
-    }
-    above
 }
 
 /// The level three above `level`, by way of those of the lengths given.

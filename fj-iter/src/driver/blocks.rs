@@ -44,7 +44,11 @@ fn drive_inner_loop<F: Feed, C: Consumer<F::Item>>(
     place: Place,
 ) -> RunOf<C, F::Item> {
     if !place.is_coarse || feed.size() > SHORT_INNER_LOOP {
-        return drive_shared(feed, consumer, run, place);
+        // Copies made here, so that the short path can keep the arguments in registers.
+        let mut run = run;
+        let lent = &mut run;
+        out_of_line(move || shared_driver()(feed, consumer, lent, place));
+        return run;
     }
     let mut own = F::State::default();
     run.advance(consumer, place, |state| consumer.feed(state, unnumbered(feed.items(&mut own))))
@@ -54,20 +58,27 @@ fn drive_inner_loop<F: Feed, C: Consumer<F::Item>>(
 fn drive_shared<F: Feed, C: Consumer<F::Item>>(
     feed: F,
     consumer: &C,
-    run: RunOf<C, F::Item>,
+    mut run: RunOf<C, F::Item>,
     place: Place,
 ) -> RunOf<C, F::Item> {
-    let drive = const {
+    shared_driver()(feed, consumer, &mut run, place);
+    run
+}
+
+#[inline(always)]
+fn shared_driver<F: Feed, C: Consumer<F::Item>>() -> fn(F, &C, &mut RunOf<C, F::Item>, Place) {
+    const {
         match (F::GRAINED, F::IS_VIEW) {
             (true, _) => pieces::drive,
             (false, true) => drive_blocks::<Copies<F>, F, C>,
             (false, false) => drive_blocks::<InFrame, F, C>,
         }
-    };
-    // A fresh local, so that an inner loop's short path can keep the argument in registers.
-    let mut run = run;
-    drive(feed, consumer, &mut run, place);
-    run
+    }
+}
+
+#[inline(never)]
+fn out_of_line(work: impl FnOnce()) {
+    work();
 }
 
 /// The most items that a thread may claim at once: a power of two, so that blocks are subtrees of

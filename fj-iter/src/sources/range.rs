@@ -47,7 +47,8 @@ impl<T: Countable> ParallelIterator for Iter<T> {
     fn drive<C: Consumer<T>>(self, consumer: &C, run: RunOf<C, T>, place: Place) -> RunOf<C, T> {
         match self.span() {
             Some(len) => drive_feed(Steps { first: self.first, len }, consumer, run, place),
-            None => self.drive_in_legs(consumer, run, place),
+            // In parts, or the call would keep `self` in memory on the usual path too.
+            None => Self::drive_in_legs(self.first, self.steps.unwrap_or(0), consumer, run, place),
         }
     }
 
@@ -64,7 +65,8 @@ impl<T: Countable> ParallelIterator for Iter<T> {
 impl<T: Countable> Iter<T> {
     #[cold]
     fn drive_in_legs<C: Consumer<T>>(
-        mut self,
+        mut first: T,
+        mut steps: u128,
         consumer: &C,
         mut run: RunOf<C, T>,
         mut place: Place,
@@ -72,13 +74,12 @@ impl<T: Countable> Iter<T> {
         /// As many items as can be counted with room to spare, and a whole subtree of a reduction.
         const LEG: usize = 1 << (usize::BITS - 1);
         loop {
-            let len = self.span().unwrap_or(LEG);
-            run = drive_feed(Steps { first: self.first, len }, consumer, run, place);
-            if self.span().is_some() || run.is_done(consumer) {
+            let rest = Self { first, steps: Some(steps) }.span();
+            run = drive_feed(Steps { first, len: rest.unwrap_or(LEG) }, consumer, run, place);
+            if rest.is_some() || run.is_done(consumer) {
                 return run;
             }
-            let steps = self.steps.map(|steps| steps - LEG as u128);
-            (self, place) = (Self { first: self.first.forward(LEG), steps }, place.after(LEG));
+            (first, steps, place) = (first.forward(LEG), steps - LEG as u128, place.after(LEG));
         }
     }
 }
