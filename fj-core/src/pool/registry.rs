@@ -115,7 +115,12 @@ impl Registry {
     /// Whether this thread may run the pool's work.
     #[inline]
     pub(crate) fn admits_this_thread(&self) -> bool {
-        !self.dedicated.load(Relaxed) || with_worker(|it| it.is_some_and(|it| it.serves(self)))
+        !self.dedicated.load(Relaxed) || self.employs_this_thread()
+    }
+
+    #[inline]
+    pub(crate) fn employs_this_thread(&self) -> bool {
+        with_worker(|worker| worker.is_some_and(|worker| worker.serves(self)))
     }
 
     /// This thread's queue for submissions.

@@ -4,7 +4,7 @@
 use super::cell::{Kind, Outcome, TaskRef};
 use super::{Job, Task};
 use crate::pool::{Pool, Registry, Worker};
-use crate::thread::{Context, Presence, with_worker};
+use crate::thread::{Context, Presence};
 use crate::unwind;
 use std::sync::Arc;
 
@@ -218,7 +218,7 @@ pub(crate) fn call_each_worker<T: Send>(
         let wait =
             || calls.iter().for_each(|call| _ = call.0.await_done(None, &Worker::serve_mail));
         // A worker answers its mail in its seat. Anybody else must make room.
-        if with_worker(|it| it.is_some_and(|it| it.serves(pool))) {
+        if pool.employs_this_thread() {
             wait()
         } else {
             Presence::blocked(wait)
