@@ -16,7 +16,7 @@
 //! ```
 
 use crate::call::{Divisible, LoopShared, Runs};
-use crate::unwind::{self, Finally};
+use crate::unwind::{self, finally};
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
@@ -96,7 +96,7 @@ pub fn measure<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> (T, 
 fn branch<T>(threads: usize, work: impl FnOnce() -> T) -> (T, Profile) {
     let outer =
         METER.replace(Some(Meter { threads, so_far: Profile::default(), since: Instant::now() }));
-    let _restore = Finally(|| METER.set(outer));
+    let _restore = finally(|| METER.set(outer));
     (work(), METER.get().map(Meter::read).unwrap_or_default())
 }
 

@@ -1,6 +1,7 @@
 //! Carrying panics from one thread to another.
 
 use std::any::Any;
+use std::mem::DropGuard;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// What a panic carries.
@@ -38,27 +39,19 @@ pub(crate) fn message(payload: &Payload) -> &str {
 /// Runs scheduler code during which other threads borrow from this stack, so that a bug in it
 /// ends the process rather than frees that memory.
 pub(crate) fn never<T>(work: impl FnOnce() -> T) -> T {
-    struct Abort;
-    impl Drop for Abort {
-        fn drop(&mut self) {
-            // Loom unwinds its threads to report a failure.
-            if !cfg!(loom) {
-                std::process::abort();
-            }
+    let abort = finally(|| {
+        // Loom unwinds its threads to report a failure.
+        if !cfg!(loom) {
+            std::process::abort();
         }
-    }
-    let abort = Abort;
+    });
     let result = work();
     std::mem::forget(abort);
     result
 }
 
-/// Runs a closure when dropped.
-pub(crate) struct Finally<F: FnMut()>(pub(crate) F);
-
-impl<F: FnMut()> Drop for Finally<F> {
-    #[inline]
-    fn drop(&mut self) {
-        (self.0)();
-    }
+/// Runs `last` when the result is dropped.
+#[inline(always)]
+pub(crate) fn finally(last: impl FnOnce()) -> impl Drop {
+    DropGuard::new((), |()| last())
 }

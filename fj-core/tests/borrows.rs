@@ -1,8 +1,6 @@
 //! Programs that would be unsound, and so must not compile.
 #![cfg(not(target_family = "wasm"))]
 
-// Older compilers reject them too, in other words.
-#[rustversion::since(1.95)]
 #[test]
 fn unsound_borrows_do_not_compile() {
     trybuild::TestCases::new().compile_fail("tests/borrows/*.rs");

@@ -3,9 +3,7 @@
 use crate::workloads::Node;
 use chili::Scope;
 use fj_benches::harness::Side;
-use fj_benches::report::cores;
-use std::sync::LazyLock;
-use voracious_radix_sort::{RadixKey, RadixSort, Radixable};
+use voracious_radix_sort::{MtSortable, Voracious};
 
 pub const CHILI: Side = Side::Peer("chili");
 pub const VORACIOUS: Side = Side::Peer("voracious");
@@ -34,7 +32,6 @@ pub fn chili_tree_sum(root: &Node) -> u64 {
 }
 
 /// Its multithreaded sort, which is unstable: equal integers cannot show that.
-pub fn voracious_sort<T: Radixable<K>, K: RadixKey>(items: &mut [T]) {
-    static THREADS: LazyLock<usize> = LazyLock::new(cores);
-    items.voracious_mt_sort(*THREADS);
+pub fn voracious_sort<T: MtSortable>(items: &mut [T]) {
+    items.voracious_mt().sort();
 }

@@ -13,7 +13,8 @@ pub(super) fn describe() -> String {
         RefreshKind::nothing()
             .with_cpu(CpuRefreshKind::nothing())
             .with_memory(MemoryRefreshKind::nothing().with_ram()),
-    );
+    )
+    .expect("the system describes its CPU and memory");
     let cpu = system.cpus().first().map_or("unknown CPU", |cpu| cpu.brand().trim());
     let flags = match env!("COMPILER_FLAGS") {
         "" => "default release flags",
@@ -24,7 +25,7 @@ pub(super) fn describe() -> String {
         vector_instructions(),
         cores(),
         system.total_memory() >> 30,
-        System::kernel_long_version(),
+        System::kernel_long_version().expect("the system describes its kernel"),
         env!("COMPILER"),
     )
 }

@@ -14,7 +14,7 @@ pub fn table(header: &[&str], rows: &[Vec<String>]) -> String {
     let is_used = |&column: &usize| rows.iter().any(|row| !row[column].is_empty());
     let used: Vec<_> = (0..header.len()).filter(is_used).collect();
     let mut table = Table::new();
-    table.load_preset(presets::ASCII_MARKDOWN);
+    table.load_style(presets::ASCII_MARKDOWN);
     table.set_header(used.iter().map(|&column| header[column]));
     table.add_rows(rows.iter().map(|row| used.iter().map(|&column| &row[column])));
     table.column_iter_mut().skip(1).for_each(|it| it.set_cell_alignment(CellAlignment::Right));

@@ -141,8 +141,8 @@ struct Buckets<'a, K> {
 impl<'a, K: Key> Buckets<'a, K> {
     fn new(buffer: &'a mut [MaybeUninit<K>], bucket_len: usize, digits: Digits<K>) -> Self {
         let mut buckets = Self { buffer, bucket_len, digits, ends: [0; _], high_counts: [0; _] };
-        for bucket in 0..digits.low_count {
-            buckets.ends[bucket] = (bucket * bucket_len) as u32;
+        for (bucket, end) in buckets.ends[..digits.low_count].iter_mut().enumerate() {
+            *end = (bucket * bucket_len) as u32;
         }
         buckets
     }

@@ -51,7 +51,8 @@ fn run_len<K: Key>(items: &[K], key: impl Fn(K) -> K) -> usize {
         move || {
             let Some(successors) = items.get(1..) else { return 0 };
             let descends = |(&item, &next): (&K, &K)| key(next) < key(item);
-            let strides = items.chunks_exact(STRIDE).zip(successors.chunks_exact(STRIDE));
+            let strides =
+                items.as_chunks::<STRIDE>().0.iter().zip(successors.as_chunks::<STRIDE>().0);
             let mut start = 0;
             for (stride, successors) in strides {
                 if stride.iter().zip(successors).fold(false, |any, pair| any | descends(pair)) {

@@ -207,7 +207,7 @@ impl<'a, W: Divisible, R: Send> Shared<'a, W, R> {
     /// Stops the other threads as soon as `work` starts to unwind.
     #[inline(always)]
     fn flagging_panic<T>(&self, work: impl FnOnce() -> T) -> T {
-        let flag = unwind::Finally(|| self.has_panicked.store(true, Relaxed));
+        let flag = unwind::finally(|| self.has_panicked.store(true, Relaxed));
         let result = work();
         std::mem::forget(flag);
         result

@@ -12,7 +12,7 @@ use crate::steal::{self, Frame, Intrusion, Offer, Stacked, Supply};
 use crate::sys::sync::{Acquire, AtomicUsize, Mutex, Relaxed, Release};
 use crate::task::{Kind, Order, Outcome, TaskRef, Thunk};
 use crate::thread::{Admission, Context, Presence};
-use crate::unwind::{self, Finally, Payload};
+use crate::unwind::{self, Payload, finally};
 use std::collections::VecDeque;
 use std::marker::PhantomData;
 use std::panic::resume_unwind;
@@ -297,7 +297,7 @@ impl Shared {
             let tasks = Mutex::new(stolen);
             let own = ScopeQueue(Some((NonNull::from(self), NonNull::from(&tasks))));
             let outer = at.scope_queue.replace(own);
-            let _restore = Finally(|| at.scope_queue.set(outer));
+            let _restore = finally(|| at.scope_queue.set(outer));
             let queue = Stacked::new(&at.lane, Queue { tasks: &tasks, scope: self });
             _ = queue.offered_during(|| self.run_all(&tasks));
         });

@@ -77,7 +77,7 @@ impl Seats {
         super::around(preferred, self.count()).find(|&seat| {
             let occupy = |word| suits(word).then_some(word | OCCUPIED);
             // Acquire, so that data indexed by the seat passes from one holder to the next.
-            self.seats[seat].fetch_update(Acquire, Relaxed, occupy).is_ok()
+            self.seats[seat].try_update(Acquire, Relaxed, occupy).is_ok()
         })
     }
 
@@ -133,9 +133,7 @@ impl Seats {
     /// Ends a loan. Returns false if a borrower occupies the seat, and so now keeps it.
     pub(crate) fn reclaim(&self, seat: usize) -> bool {
         let occupy = |word| Some((word - LENDER) | OCCUPIED);
-        self.seats[seat]
-            .fetch_update(Acquire, Relaxed, occupy)
-            .is_ok_and(|word| word & OCCUPIED == 0)
+        self.seats[seat].try_update(Acquire, Relaxed, occupy).is_ok_and(|word| word & OCCUPIED == 0)
     }
 
     #[inline]

@@ -7,7 +7,7 @@ use crate::sys::barrier;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, Relaxed, Release, SeqCst, Stealer, fence};
 use crate::task::{Deque, Job, Order, Spares, TaskRef};
 use crate::thread::Context;
-use crate::unwind::{self, Finally};
+use crate::unwind::{self, finally};
 use std::cell::Cell;
 use std::marker::PhantomData;
 use std::ops::Deref;
@@ -277,7 +277,7 @@ impl OwnedLane {
     /// Runs `work` as `strand`, then marks the strand as done and wakes whoever waits for it.
     pub(crate) fn run_strand<T>(&self, strand: &Arc<Strand>, work: impl FnOnce() -> T) -> T {
         self.0.guarded.lock().strands.push(Arc::clone(strand));
-        let _end = Finally(|| {
+        let _end = finally(|| {
             self.0.with_waiters_woken(|guarded| {
                 guarded.strands.pop();
                 strand.done.store(true, Release);

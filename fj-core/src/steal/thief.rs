@@ -8,7 +8,7 @@ use crate::pool::Registry;
 use crate::sys::sync::{Acquire, Relaxed, Release, SeqCst, fence};
 use crate::sys::{barrier, spin};
 use crate::thread::{Context, Permit, Presence};
-use crate::unwind::Finally;
+use crate::unwind::finally;
 use std::ptr::NonNull;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -62,7 +62,7 @@ impl Intrusion<'_> {
         self.owner_fences.then(|| {
             self.lane.intruder.store(true, Relaxed);
             fence(SeqCst);
-            let _leave = Finally(|| self.lane.intruder.store(false, Release));
+            let _leave = finally(|| self.lane.intruder.store(false, Release));
             split()
         })
     }

@@ -3,7 +3,7 @@
 use super::{Context, current_num_threads};
 use crate::sys::sync::Mutex;
 use crate::task::TaskRef;
-use crate::unwind::Finally;
+use crate::unwind::finally;
 use std::collections::VecDeque;
 use std::iter::successors;
 use std::sync::{Arc, Weak};
@@ -127,7 +127,7 @@ impl Limit {
             (state.inside, state.blocked) = (state.inside - change, state.blocked + change);
         };
         limit.chain().for_each(|limit| limit.admit_after(|state| count(state, 1)));
-        let _resume = Finally(|| limit.chain().for_each(|it| count(&mut it.state.lock(), -1)));
+        let _resume = finally(|| limit.chain().for_each(|it| count(&mut it.state.lock(), -1)));
         work()
     }
 }

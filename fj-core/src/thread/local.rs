@@ -5,7 +5,7 @@ use super::{Context, Presence};
 use crate::pool::Worker;
 use crate::steal::OwnedLane;
 use crate::sys::sync::plain_thread_local;
-use crate::unwind::Finally;
+use crate::unwind::finally;
 use std::cell::Cell;
 use std::ptr;
 use std::sync::Arc;
@@ -41,7 +41,7 @@ fn get<T>(field: Field<T>) -> *const T {
 #[inline(always)]
 fn set<T>(field: Field<T>, value: *const T) -> impl Drop {
     let before = LOCAL.with(|local| field(local).replace(value));
-    Finally(move || LOCAL.with(|local| field(local).set(before)))
+    finally(move || LOCAL.with(|local| field(local).set(before)))
 }
 
 #[inline(always)]

@@ -6,7 +6,7 @@ use crate::call::ScopeQueue;
 use crate::pool::{self, Registry};
 use crate::steal::{Lane, Strand, Tenancy};
 use crate::task::TaskRef;
-use crate::unwind::Finally;
+use crate::unwind::finally;
 use std::cell::{Cell, RefCell};
 use std::iter::successors;
 use std::sync::Arc;
@@ -48,7 +48,7 @@ impl<'pool> Presence<'pool> {
         admission: Admission,
         work: impl FnOnce(&Presence<'_>) -> T,
     ) -> T {
-        let _left = Finally(|| pool.thread_has_left());
+        let _left = finally(|| pool.thread_has_left());
         Self::visit(pool, admission, work)
     }
 

@@ -3,7 +3,7 @@
 use super::limit::Limit;
 use super::{Hints, Presence, with_worker};
 use crate::steal::{Loot, Miss};
-use crate::unwind::Finally;
+use crate::unwind::finally;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Seat {
@@ -106,7 +106,7 @@ impl Presence<'_> {
             (!self.is_seated() && self.away_at.get().is_none() && self.is_worker()).then(|| {
                 self.pool.roster.count_blocked(1);
                 self.pool.task_was_queued();
-                Finally(|| self.pool.roster.count_blocked(-1))
+                finally(|| self.pool.roster.count_blocked(-1))
             });
         Limit::parked(park);
     }
@@ -126,7 +126,7 @@ impl Presence<'_> {
         if is_worker {
             self.pool.roster.count_blocked(1);
         }
-        Finally(move || {
+        finally(move || {
             self.away_at.set(before);
             if let Seat::Lent(seat) = self.seat.get() {
                 self.seat.set(Seat::None);

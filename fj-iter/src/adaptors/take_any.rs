@@ -22,7 +22,7 @@ impl Quota {
     #[inline]
     fn claim(&self, wanted: usize) -> usize {
         let take = |left: usize| (left > 0 && wanted > 0).then(|| left.saturating_sub(wanted));
-        self.0.fetch_update(Relaxed, Relaxed, take).map_or(0, |left| left.min(wanted))
+        self.0.try_update(Relaxed, Relaxed, take).map_or(0, |left| left.min(wanted))
     }
 }
 

@@ -110,7 +110,7 @@ impl<F: Float> Groups<F> {
     fn add_groups<const MULTIPLIES: bool>(&mut self, groups: &[F]) {
         let mut totals = Buffer::<_, Aligned<[Lanes<F>; CAPACITY / GROUP]>>::new();
         dispatch!(Level::new(), simd => {
-            for group in groups.chunks_exact(GROUP) {
+            for group in groups.as_chunks::<GROUP>().0 {
                 totals.push(fold_in_vectors::<_, F, MULTIPLIES>(simd, group));
             }
         });

@@ -130,7 +130,7 @@ impl<V> Leaves<'_, V> {
     #[inline(always)]
     pub(super) fn as_slice(&self) -> &[V] {
         // SAFETY: the values are initialised.
-        unsafe { slice::from_raw_parts(self.0.as_ptr().cast(), self.0.len()) }
+        unsafe { self.0.assume_init_ref() }
     }
 
     /// Removes the first `size` values, a power of two, and reduces them as a balanced tree. Values

@@ -6,6 +6,7 @@
 //! delivering; each delivery, and the end of any thread's work, wakes the sleepers.
 
 use std::collections::VecDeque;
+use std::mem::DropGuard;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use fj_core::plumbing::{Claims, divide, width};
@@ -52,7 +53,11 @@ pub(super) fn drive<P, Own: Default, T, C: Consumer<T>>(
     let queue = Queue { next, waiting: VecDeque::new(), oldest: 0, delivered, has_ended: false };
     let turns = Turns { queue: Mutex::new(queue), progress: Condvar::new(), threads };
     let take_turns = || {
-        let _end = EndOnDrop(&turns);
+        // Whatever ends one thread's work, be it the source, the consumer or a panic, ends the loop.
+        let _end = DropGuard::new(&turns, |turns| {
+            turns.lock().has_ended = true;
+            turns.progress.notify_all();
+        });
         let (mut own, mut state) = (Own::default(), consumer.start(place));
         while !consumer.is_done(&state)
             && let Some((turn, piece)) = turns.take()
@@ -128,15 +133,5 @@ impl<N, O> Turns<N, O> {
             }
             queue.waiting.pop_front();
         }
-    }
-}
-
-/// Whatever ends one thread's work, be it the source, the consumer or a panic, ends the loop.
-struct EndOnDrop<'a, N, O>(&'a Turns<N, O>);
-
-impl<N, O> Drop for EndOnDrop<'_, N, O> {
-    fn drop(&mut self) {
-        self.0.lock().has_ended = true;
-        self.0.progress.notify_all();
     }
 }

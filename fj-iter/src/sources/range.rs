@@ -1,7 +1,9 @@
-//! Ranges of integers and of `char`.
+//! Ranges of integers, of `NonZero` and of `char`.
 
 use std::ops::{Range, RangeInclusive};
+use std::range;
 
+use super::into::into_parallel;
 use crate::plumbing::{Consumer, Feed, Items, Place, Producer, RunOf, drive_feed};
 use crate::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 use sealed::Countable;
@@ -37,6 +39,14 @@ impl<T: Countable> IntoParallelIterator for RangeInclusive<T> {
         let steps = (!self.is_empty()).then(|| self.start().steps_to(*self.end()));
         Iter { first: *self.start(), steps }
     }
+}
+
+into_parallel! {
+    [T: Countable] range::Range<T> => Iter<T>, |range| (range.start..range.end).into_par_iter();
+    [T: Countable] range::RangeInclusive<T> => Iter<T>,
+        |range| (range.start..=range.last).into_par_iter();
+    [T: Countable] &range::Range<T> => Iter<T>, |range| (*range).into_par_iter();
+    [T: Countable] &range::RangeInclusive<T> => Iter<T>, |range| (*range).into_par_iter();
 }
 
 impl<T: Countable> ParallelIterator for Iter<T> {
@@ -120,6 +130,8 @@ impl<T: Countable> Producer for Steps<T> {
 }
 
 mod sealed {
+    use std::num::NonZero;
+
     /// A type whose ranges can be iterated.
     pub trait Countable: Copy + Ord + Send {
         /// The distance to `later`, which is not less than `self`.
@@ -146,6 +158,24 @@ mod sealed {
     }
 
     countable_integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
+
+    macro_rules! countable_non_zero {
+        ($($int:ty),+) => {$(
+            impl Countable for NonZero<$int> {
+                #[inline]
+                fn steps_to(self, later: Self) -> u128 {
+                    self.get().steps_to(later.get())
+                }
+
+                #[inline]
+                fn forward(self, steps: usize) -> Self {
+                    self.saturating_add(steps as $int)
+                }
+            }
+        )+};
+    }
+
+    countable_non_zero!(u8, u16, u32, u64, u128, usize);
 
     /// The code points that are not characters.
     const SURROGATES: std::ops::Range<u32> = 0xD800..0xE000;

@@ -1,5 +1,7 @@
 //! The elements of a `Vec`.
 
+use std::alloc::Allocator;
+
 use super::owned::Owned;
 use super::slice::{Iter, IterMut};
 use crate::IntoParallelIterator;
@@ -35,7 +37,7 @@ impl<T: Send> IntoParallelIterator for Vec<T> {
     }
 }
 
-impl<'a, T: Sync> IntoParallelIterator for &'a Vec<T> {
+impl<'a, T: Sync, A: Allocator> IntoParallelIterator for &'a Vec<T, A> {
     type Item = &'a T;
     type Iter = Iter<'a, T>;
 
@@ -44,7 +46,7 @@ impl<'a, T: Sync> IntoParallelIterator for &'a Vec<T> {
     }
 }
 
-impl<'a, T: Send> IntoParallelIterator for &'a mut Vec<T> {
+impl<'a, T: Send, A: Allocator> IntoParallelIterator for &'a mut Vec<T, A> {
     type Item = &'a mut T;
     type Iter = IterMut<'a, T>;
 

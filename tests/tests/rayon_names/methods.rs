@@ -23,7 +23,7 @@ fn shared_slices_are_cut_as_in_std() {
     let v = numbers();
     same(v.par_iter(), &v);
     same(v.par_chunks(10), v.chunks(10));
-    same(v.par_chunks_exact(10), v.chunks_exact(10));
+    same(v.par_chunks_exact(10), v.as_chunks::<10>().0.iter().map(<[_; 10]>::as_slice));
     same(v.par_rchunks(10), v.rchunks(10));
     same(v.par_rchunks_exact(10), v.rchunks_exact(10));
     same(v.par_windows(3), v.windows(3));
@@ -38,7 +38,10 @@ fn mutable_slices_are_cut_as_in_std() {
     let (mut v, mut w) = (numbers(), numbers());
     same(v.par_iter_mut(), &mut w);
     same(v.par_chunks_mut(10), w.chunks_mut(10));
-    same(v.par_chunks_exact_mut(10), w.chunks_exact_mut(10));
+    same(
+        v.par_chunks_exact_mut(10),
+        w.as_chunks_mut::<10>().0.iter_mut().map(<[_; 10]>::as_mut_slice),
+    );
     same(v.par_rchunks_mut(10), w.rchunks_mut(10));
     same(v.par_rchunks_exact_mut(10), w.rchunks_exact_mut(10));
     same(v.par_split_mut(|&x| x < 5), w.split_mut(|&x| x < 5));

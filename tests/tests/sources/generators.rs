@@ -1,4 +1,5 @@
 use std::cell::Cell;
+use std::num::NonZero;
 use std::ops::Range;
 
 use fj_iter::prelude::*;
@@ -94,4 +95,25 @@ fn a_very_deep_tree_does_not_overflow_the_stack() {
     let next = |&depth: &u32| (depth < 300_000).then_some(depth + 1);
     assert_eq!(walk_tree_prefix(1, next).count(), 300_000);
     assert_eq!(walk_tree_postfix(1, next).find_first(|_| true), Some(300_000));
+}
+
+#[test]
+fn copyable_and_non_zero_ranges_match_std() {
+    for (start, end) in [(3_i16, 3), (5, 2), (-700, 900), (i16::MAX - 1, i16::MAX)] {
+        let open = std::range::Range { start, end };
+        assert_indexed(|| open.fj_par_iter(), open.iter());
+        let closed = std::range::RangeInclusive { start, last: end };
+        assert_indexed(|| closed.fj_par_iter(), closed.iter());
+    }
+    let (least, most) = (NonZero::<u8>::MIN, NonZero::<u8>::MAX);
+    assert_indexed(|| (least..most).into_fj_par_iter(), least..most);
+    assert_indexed(|| (least..=most).into_fj_par_iter(), least..=most);
+}
+
+#[test]
+fn a_vec_in_another_allocator_can_be_borrowed() {
+    let mut items = Vec::new_in(std::alloc::System);
+    items.extend(0..1000);
+    (&mut items).into_fj_par_iter().for_each(|item| *item *= 2);
+    assert_indexed(|| (&items).into_fj_par_iter().copied(), (0..1000).map(|item| item * 2));
 }

@@ -1,6 +1,5 @@
 //! The names that the workloads use, over std's iterators and plain calls.
 
-use std::convert::Infallible;
 use std::iter::{self, Sum};
 use std::{slice, str};
 
@@ -32,7 +31,7 @@ impl ThreadPool {
         Self
     }
 
-    pub fn build(self) -> Result<Self, Infallible> {
+    pub fn build(self) -> Result<Self, !> {
         Ok(self)
     }
 

@@ -50,7 +50,7 @@ macro_rules! checked_atomic {
             }
 
             #[track_caller]
-            pub(crate) fn fetch_update(
+            pub(crate) fn try_update(
                 &self,
                 success: Ordering,
                 failure: Ordering,

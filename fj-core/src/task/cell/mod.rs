@@ -316,7 +316,7 @@ impl TaskRef {
             _ if state & CLAIMED != 0 => Some(state | CANCELLED),
             _ => Some(state | CANCELLED | CLAIMED | SKIPPED),
         };
-        let (Ok(before) | Err(before)) = self.header().state.fetch_update(Relaxed, Relaxed, cancel);
+        let (Ok(before) | Err(before)) = self.header().state.try_update(Relaxed, Relaxed, cancel);
         let is_ours = before & CLAIMED == 0;
         if !is_ours && before & DONE == 0 {
             self.standing();

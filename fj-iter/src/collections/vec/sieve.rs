@@ -2,7 +2,6 @@
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
-use std::slice;
 
 use crate::plumbing::{Pace, at_most};
 
@@ -54,14 +53,14 @@ unsafe fn in_two_passes<T>(
     len: usize,
 ) -> usize {
     let mut flags = [MaybeUninit::<u8>::uninit(); Pace::DEFAULT.max_block];
-    let flags = flags[..len].as_mut_ptr().cast::<u8>();
+    let is_item = flags[..len].as_mut_ptr().cast::<u8>();
     let stored = at_most(len, slots).fold(0, |index, slot| {
         // SAFETY: both have room for `len`, and this is called at most that often.
-        unsafe { flags.add(index).write(store(items.add(index), slot).into()) };
+        unsafe { is_item.add(index).write(store(items.add(index), slot).into()) };
         index + 1
     });
     // SAFETY: that many slots have a flag, which is 1 for an item and otherwise 0.
-    unsafe { close_gaps(items, slice::from_raw_parts(flags, stored)) }
+    unsafe { close_gaps(items, flags[..stored].assume_init_ref()) }
 }
 
 /// Returns whether `slot` held an item.

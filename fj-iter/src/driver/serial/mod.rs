@@ -8,6 +8,8 @@
 mod outputs;
 mod source;
 
+use std::mem::DropGuard;
+
 use fj_core::plumbing::width;
 
 use super::blocks::block_len;
@@ -90,7 +92,11 @@ fn take_turns<I: Send, P, Own: Default, T, C: Consumer<T>>(
     share(0..threads, 1, consumer, &mut run, |mut seats, home| {
         let Some(seat) = seats.next_item() else { return };
         let mut run = std::mem::take(home);
-        let _end = EndOnDrop(&source, &outputs);
+        // Whatever ends one thread's work, be it the source, the consumer or a panic, ends the loop.
+        let _end = DropGuard::new((), |()| {
+            source.end();
+            outputs.release_waiters();
+        });
         let is_helper = seat.start > 0;
         // Until its first interruption, the first thread's items follow on from those of `run`.
         let mut extends_run = !is_helper && !C::PACE.ordered;
@@ -135,14 +141,4 @@ fn take_turns<I: Send, P, Own: Default, T, C: Consumer<T>>(
         *home = run;
     });
     outputs.into_ordered().fold(run, |run, output| run.then(consumer, Some(output)))
-}
-
-/// Whatever ends one thread's work, be it the source, the consumer or a panic, ends the loop.
-struct EndOnDrop<'a, I, O>(&'a Source<I>, &'a Outputs<O>);
-
-impl<I, O> Drop for EndOnDrop<'_, I, O> {
-    fn drop(&mut self) {
-        self.0.end();
-        self.1.release_waiters();
-    }
 }

@@ -41,15 +41,25 @@ impl<I: Iterator<Item: Entry>> Iterator for Prefetched<I> {
 impl<I: ExactSizeIterator<Item: Entry>> ExactSizeIterator for Prefetched<I> {}
 
 #[inline(always)]
-fn prefetch(_address: *const i8) {
-    #[cfg(all(target_arch = "x86_64", target_feature = "sse"))]
-    // SAFETY: the target has SSE, and a prefetch accepts any address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address);
-    }
-    #[cfg(all(target_arch = "aarch64", not(miri)))]
-    // SAFETY: a prefetch accepts any address, and changes nothing that a program can see.
-    unsafe {
-        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) _address, options(nostack, readonly, preserves_flags));
+fn prefetch(address: *const i8) {
+    cfg_select! {
+        all(target_arch = "x86_64", target_feature = "sse") => {
+            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+            // SAFETY: the target has SSE, and a prefetch accepts any address.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
+        }
+        all(target_arch = "aarch64", not(miri)) => {
+            // SAFETY: a prefetch accepts any address, and changes nothing that a program can see.
+            unsafe {
+                std::arch::asm!(
+                    "prfm pldl1keep, [{}]",
+                    in(reg) address,
+                    options(nostack, readonly, preserves_flags),
+                );
+            }
+        }
+        _ => {
+            _ = address;
+        }
     }
 }
