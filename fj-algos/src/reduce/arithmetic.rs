@@ -1,6 +1,7 @@
 //! Sums, products and dot products.
 
 use std::array;
+use std::hint::black_box;
 use std::ops::{Mul, Range};
 
 use fj_iter::plumbing::vectorize;
@@ -104,7 +105,8 @@ fn combine_in_lanes<T: Clone, Terms: Iterator<Item = T>>(
             accumulate(&mut group, terms(start..start + LANES), op);
             start += LANES;
         }
-        accumulate(&mut totals, group.iter().cloned(), op);
+        // Lanes that must lie in order in memory stay in order in registers too.
+        accumulate(&mut totals, black_box(group).into_iter(), op);
     }
     accumulate(&mut totals, terms(start..block.end), op);
     for halvings in 1..=LANES.ilog2() {
