@@ -40,7 +40,7 @@ pub(super) fn sort<K: Key>(items: &mut [K], kernels: &dyn Kernels<K>, room: Room
         Room::Little => 24,
         Room::Plenty => 4,
     };
-    let leaf_len = (shares.len() / leaves_per_share).clamp(2 * SERIAL_LEN, radix::MAX_LEN);
+    let leaf_len = (shares.len() / leaves_per_share).clamp(2 * SERIAL_LEN, radix::max_len::<K>());
     let depth = 2 * items.len().ilog2();
     Quicksort { kernels, shares, buffers: Buffers::new() }.sort(items, K::ALL, leaf_len, depth);
 }

@@ -19,8 +19,10 @@ use crate::scratch::scratch;
 /// Below this, preparing the buckets outweighs the items.
 pub(super) const MIN_LEN: usize = 512;
 
-/// Above this, two digits leave too many ties, and the buffer outgrows a core's share of the cache.
-pub(super) const MAX_LEN: usize = 320 << 10;
+/// Above this, two digits leave too many ties, or the buffer outgrows a core's share of the cache.
+pub(super) fn max_len<K>() -> usize {
+    (320 << 10).min((1600 << 10) / size_of::<K>())
+}
 
 /// With more buckets, the lines that are being written would not stay in the second-level cache.
 const MAX_DIGIT_BITS: u32 = 11;
@@ -58,7 +60,7 @@ impl<K> Buffers<K> {
     }
 }
 
-/// Sorts at most [`MAX_LEN`] items, or returns false if their values are spread too unevenly.
+/// Sorts at most [`max_len`] items, or returns false if their values are spread too unevenly.
 pub(super) fn try_sort<K: Key>(
     items: &mut [K],
     bounds: Bounds<K>,

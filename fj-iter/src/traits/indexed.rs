@@ -299,7 +299,8 @@ pub trait IndexedParallelIterator: ParallelIterator {
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
     {
-        self.enumerate().find_map_last(|(index, item)| matches(item).then_some(index))
+        let len = self.len();
+        self.rev().position_first(matches).map(|from_end| len - 1 - from_end)
     }
 
     #[doc(hidden)]
