@@ -116,3 +116,21 @@ impl<A: Cut, B: Cut> Cut for (A, B) {
         ((a.0, b.0), (a.1, b.1))
     }
 }
+
+/// A sequence, counted in blocks.
+pub(crate) struct Blocks<W> {
+    pub(crate) work: W,
+    pub(crate) block_len: usize,
+}
+
+impl<W: Cut> Cut for Blocks<W> {
+    fn len(&self) -> usize {
+        self.work.len().div_ceil(self.block_len)
+    }
+
+    fn cut(self, at: usize) -> (Self, Self) {
+        let Self { work, block_len } = self;
+        let (left, right) = work.cut(at * block_len);
+        (Self { work: left, block_len }, Self { work: right, block_len })
+    }
+}

@@ -44,6 +44,7 @@ mod kinds;
 mod merge_sort;
 mod order;
 mod partition;
+mod prefetch;
 mod presorted;
 mod primitive;
 mod quicksort;
@@ -53,6 +54,7 @@ mod scan;
 mod scratch;
 mod sink;
 mod stable_partition;
+mod stock;
 
 pub use concat::concat;
 pub use merge_sort::{

@@ -35,29 +35,38 @@ pub fn partition<T: Send>(items: &mut [T], predicate: impl Fn(&T) -> bool + Sync
     })
 }
 
+/// With more threads than this, passes over memory and rounds of steals set the pace.
+pub(crate) const FEW_THREADS: usize = 8;
+
 /// An input's even division between the threads. Only parts longer than a share leave threads idle,
 /// so only they are worth the extra moves of a parallel partition.
 #[derive(Clone, Copy)]
-pub(crate) struct Shares(usize);
+pub(crate) struct Shares {
+    len: usize,
+    per_thread: usize,
+}
 
 impl Shares {
     pub(crate) fn of(len: usize) -> Self {
-        /// With more threads than this, the serial partitions below a share are a noticeable part of
-        /// the span, so shares are halved.
-        const FEW_THREADS: usize = 8;
-
         let threads = width();
-        Self(len.div_ceil(if threads > FEW_THREADS { 2 * threads } else { threads }).max(1))
+        // On many threads, the serial partitions below a whole share would lengthen the span.
+        let per_thread = if threads > FEW_THREADS { 2 } else { 1 };
+        Self { len: len.div_ceil(per_thread * threads).max(1), per_thread }
     }
 
     /// The length of one share.
     pub(crate) fn len(self) -> usize {
-        self.0
+        self.len
+    }
+
+    /// How many threads a part of `len` items is due.
+    pub(crate) fn threads(self, len: usize) -> usize {
+        len.div_ceil(self.len * self.per_thread)
     }
 
     /// How many pieces a part of `len` items is cut into: two for each share, in case a thread is late.
     pub(crate) fn pieces(self, len: usize, min_piece_len: usize) -> usize {
-        match len.saturating_add(self.0 / 2) / self.0 {
+        match len.saturating_add(self.len / 2) / self.len {
             0 | 1 => 1,
             shares => (2 * shares).min(len / min_piece_len).max(1),
         }

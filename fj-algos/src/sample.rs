@@ -1,5 +1,7 @@
 //! Samples of a slice, from which pivots are chosen.
 
+use crate::blocks::{Blocks, for_each_block};
+
 /// One position in each of `count` equal stretches of `0..len`, where `0 < count <= len`.
 ///
 /// The offsets within the stretches are scrambled, so that periodic input does not bias the sample.
@@ -18,15 +20,22 @@ pub(crate) fn sample_positions(len: usize, count: usize) -> impl Iterator<Item =
 pub(crate) const SAMPLE_SPACING: usize = 256;
 
 /// Moves a sample of up to `count` items to the front, and returns it and the other items.
-pub(crate) fn gather_sample<T>(items: &mut [T], count: usize) -> (&mut [T], &mut [T]) {
+pub(crate) fn gather_sample<T: Send>(items: &mut [T], count: usize) -> (&mut [T], &mut [T]) {
     /// The median of fewer items is too often a poor pivot.
     const MIN_COUNT: usize = 15;
+    /// This many cache misses take longer than a steal.
+    const BLOCK_LEN: usize = 256;
 
     let count = count.min(items.len() / SAMPLE_SPACING).max(MIN_COUNT);
-    for (slot, position) in sample_positions(items.len(), count).enumerate() {
-        items.swap(slot, position);
-    }
-    items.split_at_mut(count)
+    let (sample, rest) = items.split_at_mut(count);
+    let stretch = rest.len() / count;
+    let stretches = Blocks { work: &mut rest[..count * stretch], block_len: stretch };
+    for_each_block((&mut *sample, stretches), BLOCK_LEN, |(slots, Blocks { work: items, .. })| {
+        for (position, slot) in sample_positions(items.len(), slots.len()).zip(slots) {
+            std::mem::swap(slot, &mut items[position]);
+        }
+    });
+    (sample, rest)
 }
 
 /// Moves the first `count` items behind the others, in any order. This returns the high part of a

@@ -5,7 +5,7 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use crate::blocks::{Cut, closure_block_len, for_each_block};
+use crate::blocks::{Blocks, Cut, closure_block_len, for_each_block};
 use crate::scratch::scratch;
 use crate::sink::map_blocks;
 
@@ -60,24 +60,6 @@ fn pile_up<T>(items: &[T], piles: &mut [MaybeUninit<T>], predicate: impl Fn(&T) 
         accepted += usize::from(accept);
     }
     accepted
-}
-
-/// A sequence, counted in blocks.
-struct Blocks<W> {
-    work: W,
-    block_len: usize,
-}
-
-impl<W: Cut> Cut for Blocks<W> {
-    fn len(&self) -> usize {
-        self.work.len().div_ceil(self.block_len)
-    }
-
-    fn cut(self, at: usize) -> (Self, Self) {
-        let Self { work, block_len } = self;
-        let (left, right) = work.cut(at * block_len);
-        (Self { work: left, block_len }, Self { work: right, block_len })
-    }
 }
 
 /// Some blocks of piles, and the two places where their items belong.

@@ -32,6 +32,9 @@ fn no_function_takes_more_memory_than_it_documents() {
     let sorted: Vec<u64> = (0..LEN as u64).collect();
     let strays: Vec<u64> = (0..LEN as u64).map(|n| if n % 12 == 5 { n / 2 } else { n }).collect();
 
+    let long = numbers.iter().flat_map(|&n| [n, n ^ 0xffff_ffff]).collect::<Vec<_>>();
+    pool(12).invoke(|| assert_takes(12 * KERNEL_BUFFER, &long, quicksort));
+
     for threads in [1, 4] {
         pool(threads).invoke(|| {
             assert_takes(WORDS, &numbers, merge_sort);

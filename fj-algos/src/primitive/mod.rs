@@ -2,7 +2,8 @@
 //!
 //! Equal integers cannot be told apart, so stable and unstable sorts share one algorithm: a quicksort
 //! that partitions with vectors, on many threads while parts are few. Parts with few distinct values
-//! are counted instead, and parts that fit the cache are radix sorted where vectors are narrow.
+//! are counted instead. Where vectors are narrow or threads are many, a long part is split many ways
+//! at once; where vectors are narrow, a part that fits the cache is radix sorted.
 //!
 //! On p threads: work O(n log n), span O((n / p) log p + p), and a buffer for each thread of at most
 //! 5 MB. Together the buffers take less than a tenth of the input's size, or less than its size for
@@ -20,6 +21,7 @@ mod counting;
 mod floats;
 mod kernels;
 mod key;
+mod multiway;
 mod quicksort;
 mod radix;
 mod runs;

@@ -5,8 +5,10 @@ use fj_core::join;
 use super::counting;
 use super::kernels::Kernels;
 use super::key::{Bounds, Key};
+use super::multiway::{self, Grid};
 use super::radix::{self, Buffers};
-use crate::partition::{Shares, partition_in_pieces};
+use crate::blocks::for_each_block;
+use crate::partition::{FEW_THREADS, Shares, partition_in_pieces};
 use crate::sample::sample_positions;
 
 /// Sorting this many takes about as long as a few steals do.
@@ -20,6 +22,9 @@ const MIN_SAMPLE_LEN: usize = 16;
 
 /// Items for each one in the sample.
 const ITEMS_PER_SAMPLE: usize = 16;
+
+/// A multiway partition costs about as much as halving a part four times.
+const MIN_SHRINKAGE: usize = 16;
 
 /// How much working memory a sort may take.
 #[derive(Clone, Copy)]
@@ -89,6 +94,14 @@ impl<K: Key> Quicksort<'_, K> {
         if len <= SERIAL_LEN {
             return self.kernels.sort(items, bounds);
         }
+        if let Some(grid) = self.grid_for(len, sample) {
+            let mut parts = multiway::partition(items, grid);
+            return for_each_block((0..parts.len(), &mut parts[..]), 1, |(buckets, parts)| {
+                for (bucket, part) in buckets.zip(parts) {
+                    self.sort(part, grid.bounds(bucket, bounds), leaf_len, depth_left - 1);
+                }
+            });
+        }
         let pivot = sample.pivot(bounds);
         let middle = partition(items, pivot, self.kernels, self.shares);
         let ((left, right), (low, high)) = (items.split_at_mut(middle), bounds.split(pivot));
@@ -96,6 +109,21 @@ impl<K: Key> Quicksort<'_, K> {
             || self.sort(left, low, leaf_len, depth_left - 1),
             || self.sort(right, high, leaf_len, depth_left - 1),
         );
+    }
+
+    /// The grid for a multiway partition, if one beats halving.
+    fn grid_for(&self, len: usize, sample: Sample<'_, K>) -> Option<Grid<K>> {
+        let has_wide_vectors = self.kernels.min_radix_len() == usize::MAX;
+        let min_len = match self.shares.threads(len) {
+            // While memory keeps up, those halve a part seven times before it could be dealt once.
+            ..=FEW_THREADS if has_wide_vectors => return None,
+            // A shorter part is halved within the cache.
+            ..=FEW_THREADS => 4 << 20,
+            // A shorter part would mostly stay on the piles.
+            _ => 512 << 10,
+        };
+        let grid = Grid::new(sample.bounds());
+        (len >= min_len && sample.shrinkage(grid) >= MIN_SHRINKAGE).then_some(grid)
     }
 
     /// If this returns false, the span of `bounds` is not zero, and is exact if the sample's is zero.
@@ -142,16 +170,22 @@ impl<'a, K: Key> Sample<'a, K> {
         Self(sample)
     }
 
-    fn max(self) -> K {
-        self.0[self.0.len() - 1]
+    fn bounds(self) -> Bounds<K> {
+        Bounds { min: self.0[0], max: self.0[self.0.len() - 1] }
     }
 
     fn span(self) -> u64 {
-        self.max().above(self.0[0])
+        self.bounds().span()
     }
 
     fn repeats_often(self) -> bool {
         self.0.windows(2).filter(|pair| pair[0] == pair[1]).count() > self.0.len() / 8
+    }
+
+    /// How many times shorter than the part the typical item's bucket would be.
+    fn shrinkage(self, grid: Grid<K>) -> usize {
+        let buckets = self.0.chunk_by(|&a, &b| grid.bucket_of(a) == grid.bucket_of(b));
+        self.0.len().pow(2) / buckets.map(|bucket| bucket.len().pow(2)).sum::<usize>()
     }
 
     /// The median, with its equals on the side that they leave better balanced.

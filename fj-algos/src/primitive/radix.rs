@@ -9,12 +9,13 @@
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
-use std::sync::Mutex;
 
 use super::key::{Bounds, Key};
 use fj_iter::plumbing::vectorize;
 
+use crate::prefetch::prefetch_after;
 use crate::scratch::scratch;
+use crate::stock::Stock;
 
 /// Below this, preparing the buckets outweighs the items.
 pub(super) const MIN_LEN: usize = 512;
@@ -42,20 +43,22 @@ const MIN_BITS: u32 = 10;
 /// Ties that reach further back than this are worth a real sort.
 const MAX_INSERTION: usize = 8;
 
+/// Items that are prefetched at a time.
+const PREFETCH_LEN: usize = 32;
+
 /// The buffers of one sort, so that each thread faults in only one.
-pub(super) struct Buffers<K>(Mutex<Vec<Box<[MaybeUninit<K>]>>>);
+pub(super) struct Buffers<K>(Stock<Box<[MaybeUninit<K>]>>);
 
 impl<K> Buffers<K> {
     pub(super) fn new() -> Self {
-        Self(Mutex::default())
+        Self(Stock::new())
     }
 
     fn lend<R>(&self, len: usize, work: impl FnOnce(&mut [MaybeUninit<K>]) -> R) -> R {
-        let idle = || self.0.lock().expect("nothing panics under this lock");
-        let reused = idle().pop().filter(|buffer| buffer.len() >= len);
+        let reused = self.0.take().filter(|buffer| buffer.len() >= len);
         let mut buffer = reused.unwrap_or_else(|| scratch(len + len / 8));
         let result = work(&mut buffer[..len]);
-        idle().push(buffer);
+        self.0.put_back(buffer);
         result
     }
 }
@@ -156,10 +159,13 @@ impl<'a, K: Key> Buckets<'a, K> {
             #[inline(always)]
             move || {
                 let (digits, buffer) = (self.digits, &mut *self.buffer);
-                scatter(items, buffer, MaybeUninit::new, |item| {
-                    self.high_counts[digits.high(item)] += 1;
-                    advance(&mut self.ends[digits.low(item)])
-                });
+                for batch in items.chunks(PREFETCH_LEN) {
+                    prefetch_after(batch);
+                    scatter(batch, buffer, MaybeUninit::new, |item| {
+                        self.high_counts[digits.high(item)] += 1;
+                        advance(&mut self.ends[digits.low(item)])
+                    });
+                }
                 let bucket_len = self.bucket_len as u32;
                 let ends = self.ends[..digits.low_count].iter().zip(0..);
                 ends.map(|(end, bucket)| end - bucket * bucket_len).fold(0, u32::max) <= bucket_len

@@ -7,6 +7,7 @@ use fearless_simd::Level;
 
 use super::kernels::{Kernels, Lane, Portable, with_kernels};
 use super::key::{Bounds, Key};
+use super::multiway::{self, Grid};
 use super::quicksort::Room;
 use super::radix::{self, Buffers};
 use super::{Job, run};
@@ -102,6 +103,41 @@ fn vectors_of_512_bits_sort_each_lane_type() {
     check::<u16>(&Vectors::<_, i16x32<_>>::new(simd));
     check::<i32>(&Vectors::<_, i32x16<_>>::new(simd));
     check::<u64>(&Vectors::<_, i64x8<_>>::new(simd));
+}
+
+fn check_multiway<K: Key + Debug>(len: usize) {
+    let mut all_inputs = Vec::from(inputs::<K>(len));
+    all_inputs.push(sorted(&all_inputs[0]));
+    all_inputs.push(all_inputs[5].iter().rev().copied().collect());
+    for mut items in all_inputs {
+        let expected = sorted(&items);
+        // A tenth of the items lie outside the grid at each end.
+        let grid = Grid::new(Bounds { min: expected[len / 10], max: expected[len * 9 / 10] });
+        let mut previous_max = None;
+        for (bucket, part) in multiway::partition(&mut items, grid).into_iter().enumerate() {
+            let Bounds { min, max } = grid.bounds(bucket, K::ALL);
+            assert_eq!(min, previous_max.map_or(K::ALL.min, |max: K| max.plus(1)));
+            assert!(part.iter().all(|item| (min..=max).contains(item)), "bucket {bucket} of {len}");
+            part.sort_unstable();
+            previous_max = Some(max);
+        }
+        assert_eq!(previous_max, Some(K::ALL.max));
+        assert!(items == expected, "{len} items");
+    }
+}
+
+#[test]
+fn multiway_partition_puts_each_item_within_the_bounds_of_its_bucket() {
+    for threads in [1, 16] {
+        let pool = fj_core::Pool::builder().threads(threads).build().unwrap();
+        pool.invoke(|| {
+            for len in [1, 127, 128, 129, 256, 1024, 5000, 100_003] {
+                check_multiway::<i16>(len);
+                check_multiway::<u32>(len);
+                check_multiway::<i64>(len);
+            }
+        });
+    }
 }
 
 fn radix_sort(items: &mut [u64]) -> bool {

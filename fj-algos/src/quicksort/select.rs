@@ -125,7 +125,7 @@ pub(crate) struct Selector<'a, T, F> {
     pub(crate) finish_len: usize,
 }
 
-impl<T, F: Fn(&T, &T) -> Ordering> Selector<'_, T, F> {
+impl<T: Send, F: Fn(&T, &T) -> Ordering> Selector<'_, T, F> {
     pub(crate) fn select(&self, mut items: &mut [T], mut index: usize) {
         // Pivots that use this up are an adversary's choice.
         let mut visits_left = items.len().saturating_mul(5);

@@ -51,6 +51,19 @@ fn pools_of_each_size_agree() {
 }
 
 #[test]
+fn many_threads_split_long_inputs_many_ways() {
+    let values = pattern("random", 530_000);
+    pool(16).invoke(|| {
+        assert_sorts("random", &values, |value| value as i32);
+        assert_sorts(
+            "outliers",
+            &values,
+            |value| if value % 999 == 0 { value } else { value >> 30 },
+        );
+    });
+}
+
+#[test]
 fn sixteen_bit_values_are_counted_over_their_whole_range() {
     let values = pattern("random", 530_000);
     pool(1).invoke(|| assert_sorts("random", &values, |value| value as i16));
