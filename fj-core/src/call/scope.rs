@@ -139,7 +139,15 @@ impl Task {
     }
 }
 
-type Tasks = Mutex<VecDeque<Task>>;
+#[derive(Default)]
+struct Backlog {
+    tasks: VecDeque<Task>,
+    /// The depth of its frame, if a thief found that empty. Thieves pass over it from then on, or
+    /// each idle one would lock every queue of the scope at every look.
+    closed_at: Option<usize>,
+}
+
+type Tasks = Mutex<Backlog>;
 
 /// A scope without its lifetimes.
 struct Shared {
@@ -163,6 +171,7 @@ unsafe impl Sync for Shared {}
 /// One thread's queue of a scope's tasks, as a frame.
 struct Queue<'scope> {
     tasks: &'scope Tasks,
+    depth: usize,
     scope: &'scope Shared,
 }
 
@@ -181,7 +190,10 @@ impl Shared {
     ) -> T {
         let scope = Scope { shared: Self::new(at, order), invariant: PhantomData };
         let shared = &scope.shared;
-        let queue = Stacked::new(&at.lane, Queue { tasks: &shared.home, scope: shared });
+        let queue = Stacked::new(
+            &at.lane,
+            Queue { tasks: &shared.home, depth: shared.depth, scope: shared },
+        );
         let (outcome, _) = queue.offered_during(|| {
             let outcome = unwind::catch(|| body(&scope));
             unwind::never(|| finish(&|takes_part| shared.await_tasks(takes_part)));
@@ -230,7 +242,8 @@ impl Shared {
         // SAFETY: `take_part` registers a queue only while it is alive further up this stack.
         let (tasks, lane) =
             own.map_or((&self.home, self.lane), |it| (unsafe { it.0.as_ref() }, it.1));
-        let mut tasks = tasks.lock();
+        let mut backlog = tasks.lock();
+        let Backlog { tasks, closed_at } = &mut *backlog;
         // Forks that are joined newest first, or oldest first, would pile up at one end.
         while tasks.back().is_some_and(Task::is_dead) {
             tasks.pop_back();
@@ -239,18 +252,29 @@ impl Shared {
             tasks.pop_front();
         }
         tasks.push_back(task);
-        let was_empty = tasks.len() == 1;
-        drop(tasks);
-        // A sleeper sets the alarm and then locks the queue to look, so one of us sees the other.
-        if was_empty && self.pool().lanes.get(lane).ring() {
+        let (was_empty, closed_at) = (tasks.len() == 1, closed_at.take());
+        drop(backlog);
+        if was_empty {
+            self.announce(lane, closed_at);
+        }
+    }
+
+    /// A sleeper sets the alarm under the lane's lock, and then finds the frame closed or locks the
+    /// queue to look. Either way, one of us sees the other.
+    fn announce(&self, lane: usize, closed_at: Option<usize>) {
+        let lane = self.pool().lanes.get(lane);
+        if let Some(depth) = closed_at {
+            lane.reopen(depth);
+        }
+        if lane.ring() {
             self.pool().wake_helper();
         }
     }
 
     fn run_all(&self, tasks: &Tasks) {
         let next = || match self.order {
-            Order::Lifo => tasks.lock().pop_back(),
-            Order::Fifo => tasks.lock().pop_front(),
+            Order::Lifo => tasks.lock().tasks.pop_back(),
+            Order::Fifo => tasks.lock().tasks.pop_front(),
         };
         while let Some(task) = next() {
             if let Err(payload) = unwind::catch(|| task.run(self)) {
@@ -270,7 +294,7 @@ impl Shared {
         // With no thief under the lock, none can be adding to the queue or taking from it.
         let state = || {
             let home = self.home.lock();
-            (home.is_empty(), self.thieves.load(Acquire) == 0)
+            (home.tasks.is_empty(), self.thieves.load(Acquire) == 0)
         };
         let keep_waiting = || match state() {
             (true, no_thieves) => !no_thieves,
@@ -294,11 +318,14 @@ impl Shared {
         Presence::expect(|at| {
             let strand = at.lane.strand().expect("loot runs as a strand");
             self.pool().lanes.get(self.lane).adopt(self.depth, strand);
-            let tasks = Mutex::new(stolen);
+            let tasks = Mutex::new(Backlog { tasks: stolen, closed_at: None });
             let own = ScopeQueue(Some((NonNull::from(self), NonNull::from(&tasks))));
             let outer = at.scope_queue.replace(own);
             let _restore = finally(|| at.scope_queue.set(outer));
-            let queue = Stacked::new(&at.lane, Queue { tasks: &tasks, scope: self });
+            let queue = Stacked::new(
+                &at.lane,
+                Queue { tasks: &tasks, depth: at.lane.depth(), scope: self },
+            );
             _ = queue.offered_during(|| self.run_all(&tasks));
         });
         self.thieves.fetch_sub(1, Release);
@@ -307,9 +334,10 @@ impl Shared {
 
 impl Frame for Queue<'_> {
     fn offer(&self, _: &Intrusion<'_>) -> Offer<'_> {
-        let mut tasks = self.tasks.lock();
+        let Backlog { tasks, closed_at } = &mut *self.tasks.lock();
         if tasks.is_empty() {
-            return Offer::Empty;
+            *closed_at = Some(self.depth);
+            return Offer::Spent;
         }
         let half = tasks.len().div_ceil(2);
         let (stolen, scope) = (tasks.drain(..half).collect(), self.scope);

@@ -9,6 +9,7 @@ models! {
     a_scope_outlasts_what_a_thief_spawns: Missing 2;
     a_task_from_another_thread_wakes_the_owner: Missing 2;
     the_owner_wakes_to_help_a_thief: Missing 2;
+    a_queue_that_was_found_empty_is_robbed_later: Missing 2;
     a_fork_is_run_by_its_joiner_or_a_thief: Missing 2;
     a_forgotten_result_is_dropped_inside_the_scope: Missing 2;
 }
@@ -56,6 +57,20 @@ fn the_owner_wakes_to_help_a_thief() -> bool {
         })
     });
     thief.join().unwrap()
+}
+
+fn a_queue_that_was_found_empty_is_robbed_later() -> bool {
+    let (stage, helped) = (Stage::new(), Gate::default());
+    stage.enter(|| {
+        scope(|scope| {
+            let early_thief = stage.spawn(try_to_steal);
+            scope.spawn(|_| helped.open());
+            let was_robbed = early_thief.join().unwrap();
+            assert!(was_robbed || stage.spawn(try_to_steal).join().unwrap());
+            helped.wait();
+            !was_robbed
+        })
+    })
 }
 
 fn a_fork_is_run_by_its_joiner_or_a_thief() -> bool {

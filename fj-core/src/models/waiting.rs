@@ -2,12 +2,13 @@
 
 use super::harness::{Stage, models, try_to_steal};
 use super::probes::{Gate, Plain};
-use crate::join;
+use crate::{join, scope};
 
 models! {
     a_waiter_wakes_when_its_thief_ends: Missing 3, Working 3;
     a_waiter_wakes_to_help_with_a_late_fork: Missing 2, Working 2;
     a_waiter_wakes_to_help_a_thief_whose_alarm_has_rung: Missing 2, Working 2;
+    a_waiter_outlasts_two_thieves_that_end_in_either_order: Missing 2;
 }
 
 /// Joins a half that a thief is sure to steal.
@@ -51,4 +52,25 @@ fn a_waiter_wakes_to_help_a_thief_whose_alarm_has_rung() -> bool {
         join_that_needs_help();
     });
     true
+}
+
+fn a_waiter_outlasts_two_thieves_that_end_in_either_order() -> bool {
+    let (stage, runs) = (Stage::new(), [Plain::new(), Plain::new()]);
+    let thefts = [Gate::default(), Gate::default()];
+    let thieves = stage.enter(|| {
+        scope(|scope| {
+            [0, 1].map(|task| {
+                let (theft, runs) = (&thefts[task], &runs[task]);
+                scope.spawn(move |_| {
+                    theft.open();
+                    runs.bump();
+                });
+                let thief = stage.spawn(try_to_steal);
+                theft.wait();
+                thief
+            })
+        })
+    });
+    assert_eq!(runs.map(|runs| runs.get()), [1, 1]);
+    thieves.into_iter().all(|thief| thief.join().unwrap())
 }

@@ -116,21 +116,22 @@ impl<'worker> Idler<'worker> {
     fn rest(&mut self, naps: &mut Naps, idle_for: Duration) -> Wakeup {
         let (pool, worker) = (self.pool, self.worker);
         barrier::register_if_requested();
-        if self.eager_wakes > 0 {
-            pool.lanes.iter().for_each(Lane::arm);
-        }
         // Whoever frees a seat finds a watcher, so a full pool needs no alarms.
         let is_full = !pool.seats.free_beyond(0);
-        let rings = pool.lanes.rings();
-        let wish = match (idle_for >= WATCH)
-            .then(|| if is_full { Err(Miss::Nothing) } else { self.last_look() })
+        // A nap leaves a watcher, so only a sleep has to know whether alarms have rung.
+        let rings = (idle_for >= WATCH).then(|| pool.lanes.rings());
+        let wish = match rings.map(|_| if is_full { Err(Miss::Nothing) } else { self.last_look() })
         {
             Some(Ok(_)) => return Wakeup::Summons,
             Some(Err(Miss::Nothing)) => Rest::Sleep,
             _ => Rest::Nap,
         };
         let Some(rest) = pool.roster.lie_down(worker, wish) else { return Wakeup::Dismissal };
-        pool.watcher_has_left(!is_full && pool.lanes.rings() == rings);
+        // Of the workers that a call's end leaves idle, only the last visits every lane.
+        if self.eager_wakes > 0 && rings.is_none() && pool.roster.searchers() == 0 {
+            pool.lanes.iter().for_each(Lane::arm);
+        }
+        pool.watcher_has_left(!is_full && rings.is_some_and(|rings| pool.lanes.rings() == rings));
         let is_spare = worker.index >= pool.size();
         let life_left = is_spare.then(|| SPARE_LIFETIME.saturating_sub(idle_for));
         let lay_down = Instant::now();

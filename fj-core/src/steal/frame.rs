@@ -15,9 +15,7 @@ pub(crate) enum Offer<'frame> {
     Busy,
     /// There is work, but taking it needs a fenced owner.
     NeedsFence,
-    /// Nothing now, perhaps more later.
-    Empty,
-    /// Nothing, ever again.
+    /// Nothing, unless the frame is [reopened](super::Lane::reopen).
     Spent,
 }
 
@@ -34,7 +32,8 @@ pub(crate) enum Supply {
 
 /// A join, a loop or a scope's queue.
 pub(crate) trait Frame: Sync {
-    /// Called under the lane's lock, and never again after an offer of `Spent` or `Last`.
+    /// Called under the lane's lock, and not again after an offer of `Spent` or `Last` unless the
+    /// frame has itself reopened.
     fn offer(&self, intrusion: &Intrusion<'_>) -> Offer<'_>;
 }
 

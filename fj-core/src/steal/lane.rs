@@ -75,10 +75,16 @@ pub(super) struct Guarded {
     pub(super) strands: Vec<Arc<Strand>>,
     /// The strands that run what was stolen here, each with its frame's depth.
     pub(super) thefts: Vec<(usize, Arc<Strand>)>,
-    /// Woken by the alarm, and when a strand ends.
-    pub(super) waiters: Vec<Arc<Parker>>,
+    pub(super) waiters: Vec<Enlisted>,
     pub(super) ageing: Ageing,
     pub(super) asked_at: Option<Instant>,
+}
+
+/// A parked thread that the lane's alarm wakes.
+pub(super) struct Enlisted {
+    pub(super) parker: Arc<Parker>,
+    /// Whether the end of a strand wakes it too.
+    pub(super) awaits_end: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -195,7 +201,7 @@ impl Lane {
     pub(crate) fn ring(&self) -> bool {
         let armed = self.is_armed();
         if armed {
-            self.with_waiters_woken(|guarded| self.set_alarm(guarded, false));
+            self.wake_after(|_| true, |guarded| self.set_alarm(guarded, false));
             self.rings.fetch_add(1, Relaxed);
             // The last watcher sees that the alarm has rung, or our caller sees that it has left.
             fence(SeqCst);
@@ -205,15 +211,27 @@ impl Lane {
 
     /// Makes `thief` one of those that the owner of the frame at `depth` waits for and helps.
     pub(crate) fn adopt(&self, depth: usize, thief: Arc<Strand>) {
-        self.with_waiters_woken(|guarded| guarded.record_theft(depth, thief));
+        self.wake_after(|_| true, |guarded| guarded.record_theft(depth, thief));
     }
 
-    pub(super) fn with_waiters_woken(&self, change: impl FnOnce(&mut Guarded)) {
+    /// Shows thieves the frame at `depth` again, after it told one that it was empty.
+    pub(crate) fn reopen(&self, depth: usize) {
+        let mut guarded = self.guarded.lock();
+        guarded.pins[depth].spent = false;
+        self.first_unspent.store(self.first_unspent.load(Relaxed).min(depth), Relaxed);
+    }
+
+    /// Makes `change` under the lock, and then wakes the waiters that it `concerns`.
+    pub(super) fn wake_after(
+        &self,
+        concerns: impl Fn(&Enlisted) -> bool,
+        change: impl FnOnce(&mut Guarded),
+    ) {
         let mut guarded = self.guarded.lock();
         change(&mut guarded);
-        let waiters = std::mem::take(&mut guarded.waiters);
+        let woken: Vec<_> = guarded.waiters.extract_if(.., |waiter| concerns(waiter)).collect();
         drop(guarded);
-        waiters.iter().for_each(|waiter| waiter.unpark());
+        woken.iter().for_each(|waiter| waiter.parker.unpark());
     }
 
     pub(super) fn set_alarm(&self, guarded: &Guarded, armed: bool) {

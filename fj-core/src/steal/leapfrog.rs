@@ -4,10 +4,11 @@
 //! that descends from the awaited work, so the waiter's stack stays a path of the serial call tree.
 //!
 //! Before it parks, a waiter enlists on each of those lanes, in the same hold of the lock in
-//! which it finds the strand still running and nothing to steal. The strand's end and the alarm
-//! both wake the lane's list, so no wake-up is lost.
+//! which it finds the strand still running and nothing to steal. The alarm wakes the lane's list,
+//! so no fork is missed. The wait lasts as long as any thief does, so the waiter asks for the end
+//! of only one, and then sees that it is still running.
 
-use super::lane::{Guarded, Lane, Strand};
+use super::lane::{Enlisted, Guarded, Lane, Strand};
 use super::thief::{Loot, Miss, force_fences};
 use crate::pool::Worker;
 use crate::sys::park::Parker;
@@ -18,8 +19,8 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// Helps the thieves of this thread's frame at `depth`: until they have all ended, or for as long
-/// as `keep_waiting` holds if it is given. Only such a thief, or somebody who then rings this
-/// thread's lane, may make that false.
+/// as `keep_waiting` holds if it is given. Only the last of those thieves, or somebody who then
+/// rings this thread's lane, may make that false.
 pub(crate) fn wait_for_thieves(depth: usize, keep_waiting: Option<&dyn Fn() -> bool>) {
     Presence::expect(|presence| {
         presence.lane.start_fencing();
@@ -117,20 +118,23 @@ impl<'a, 'pool> Waiter<'a, 'pool> {
         let mut roll = Roll { parker: &parker, lanes: Vec::new() };
         let own = presence.lane.shared();
         let mut guarded = own.guarded.lock();
-        roll.enlist(own, &mut guarded);
+        roll.enlist(own, &mut guarded, false);
         own.set_alarm(&guarded, true);
         let thieves = guarded.thieves(|at| at == depth);
         drop(guarded);
 
-        for thief in &thieves {
+        // For a guest, the end of any thief is a chance of a seat.
+        let skipped = if presence.is_seated() { thieves.len().saturating_sub(1) } else { 0 };
+        let awaited = &thieves[skipped..];
+        for thief in awaited {
             let lane = presence.pool.lanes.get(thief.lane);
-            roll.enlist(lane, &mut lane.guarded.lock());
+            roll.enlist(lane, &mut lane.guarded.lock(), true);
         }
         // Frames that keep coming and going too young to steal would ring the alarm each time.
         let armed = (miss == Miss::Nothing).then(|| {
             presence.steal_seated(|| {
                 search(presence, &thieves, &mut |lane, guarded| {
-                    roll.enlist(lane, guarded);
+                    roll.enlist(lane, guarded, false);
                     lane.set_alarm(guarded, true);
                     fence(SeqCst);
                     // No hurry: the alarm all but surely works already, so naps come first.
@@ -148,7 +152,7 @@ impl<'a, 'pool> Waiter<'a, 'pool> {
             }
             Some(Some(Err(Miss::Soon))) | None => Some(self.naps.next()),
         };
-        if !ended() && !Worker::has_mail() {
+        if !ended() && !awaited.iter().any(|thief| thief.is_done()) && !Worker::has_mail() {
             presence.parked(|| parker.park(timeout));
             // After an alarm, the new frame needs a moment to age.
             self.spin = if timeout.is_none() { presence.pool.spin() } else { Spin::glance() };
@@ -164,8 +168,8 @@ struct Roll<'a, 'pool> {
 }
 
 impl<'pool> Roll<'_, 'pool> {
-    fn enlist(&mut self, lane: &'pool Lane, guarded: &mut Guarded) {
-        guarded.waiters.push(Arc::clone(self.parker));
+    fn enlist(&mut self, lane: &'pool Lane, guarded: &mut Guarded, awaits_end: bool) {
+        guarded.waiters.push(Enlisted { parker: Arc::clone(self.parker), awaits_end });
         self.lanes.push(lane);
     }
 }
@@ -173,7 +177,7 @@ impl<'pool> Roll<'_, 'pool> {
 impl Drop for Roll<'_, '_> {
     fn drop(&mut self) {
         for lane in &self.lanes {
-            lane.guarded.lock().waiters.retain(|waiter| !Arc::ptr_eq(waiter, self.parker));
+            lane.guarded.lock().waiters.retain(|waiter| !Arc::ptr_eq(&waiter.parker, self.parker));
         }
     }
 }

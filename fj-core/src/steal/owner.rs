@@ -2,7 +2,7 @@
 #![allow(unsafe_code)]
 
 use super::frame::Header;
-use super::lane::{ASKED, FENCED, FREE, Guarded, Lane, MODE, Strand};
+use super::lane::{ASKED, Enlisted, FENCED, FREE, Guarded, Lane, MODE, Strand};
 use crate::sys::barrier;
 use crate::sys::sync::{Acquire, AtomicBool, AtomicPtr, Relaxed, Release, SeqCst, Stealer, fence};
 use crate::task::{Deque, Job, Order, Spares, TaskRef};
@@ -278,7 +278,9 @@ impl OwnedLane {
     pub(crate) fn run_strand<T>(&self, strand: &Arc<Strand>, work: impl FnOnce() -> T) -> T {
         self.0.guarded.lock().strands.push(Arc::clone(strand));
         let _end = finally(|| {
-            self.0.with_waiters_woken(|guarded| {
+            // Under a `limit`, the end also frees a place that any waiter may have lacked.
+            let concerns = |waiter: &Enlisted| waiter.awaits_end || strand.context.is_some();
+            self.0.wake_after(concerns, |guarded| {
                 guarded.strands.pop();
                 strand.done.store(true, Release);
             });

@@ -134,7 +134,6 @@ impl Lane {
         // SAFETY: the frame is pinned, and `guarded` shows that we hold the lock.
         let (taken, spent) = match unsafe { Header::offer(frame, &intrusion) } {
             Offer::Work(work, supply) => (Some((work, supply)), supply == Supply::Last),
-            Offer::Empty => (None, false),
             Offer::Spent => (None, true),
             Offer::Busy => return Err(Miss::Soon),
             Offer::NeedsFence => {
