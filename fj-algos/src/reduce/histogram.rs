@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use fj_core::plumbing::{Claims, divide, width};
 
 use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block, reduce_blocks};
+use crate::prefetch::prefetch_after;
 use crate::sink::map_blocks;
 
 /// A table this small is cheaper to make than a steal is, however short the input.
@@ -75,7 +76,13 @@ fn count<const N: usize, T>(items: &[T], table: &mut [[u32; N]], bucket_of: &imp
         table.get_mut(bucket).unwrap_or_else(|| out_of_range(bucket, buckets))[position % N] += 1;
     };
     let (turns, rest) = items.as_chunks::<UNROLL>();
-    turns.iter().for_each(|turn| turn.iter().enumerate().for_each(&mut tally));
+    for turn in turns {
+        // Memory keeps up with smaller items unaided, and most of a larger one may never be read.
+        if matches!(size_of::<T>(), 4..=32) {
+            prefetch_after(turn);
+        }
+        turn.iter().enumerate().for_each(&mut tally);
+    }
     rest.iter().enumerate().for_each(tally);
 }
 
