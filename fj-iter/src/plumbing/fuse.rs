@@ -3,6 +3,7 @@
 //! The scheduler does this within one frame. It knows nothing of the other side of a `chain`, of
 //! the inner loops of a `flat_map`, or of the pieces of a source that is split by `join`.
 
+use std::mem::DropGuard;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -19,19 +20,11 @@ impl<C, const NESTED: bool> Fuse<'_, C, NESTED> {
     /// Runs `work`, and blows the fuse if it panics.
     #[inline(always)]
     pub(crate) fn guard<R>(&self, work: impl FnOnce() -> R) -> R {
-        let armed = BlowOnDrop(self.blown);
-        let result = work();
-        std::mem::forget(armed);
-        result
-    }
-}
-
-struct BlowOnDrop<'a>(&'a AtomicBool);
-
-impl Drop for BlowOnDrop<'_> {
-    fn drop(&mut self) {
         // Relaxed: the flag only saves work, and the panic itself travels through the scheduler.
-        self.0.store(true, Relaxed);
+        let armed = DropGuard::new(self.blown, |blown| blown.store(true, Relaxed));
+        let result = work();
+        DropGuard::dismiss(armed);
+        result
     }
 }
 
