@@ -25,7 +25,7 @@ const RUNS: usize = 4;
 const ABOUT: &str = "These are predictions, not measurements. Each call runs on one thread, cut up \
     as it would be for that many cores, and its work and span give Brent's bound on the speed-up \
     over one thread. Memory bandwidth is ignored, and will hold the cheapest loops well below it. \
-    Inputs have ten million items, unless a row says otherwise. Work, span and parallelism are \
+    Inputs have ten million items. Work, span and parallelism are \
     those for 64 cores, where the target is 40x.";
 
 /// Predicts the speed-up of fj's algorithms on many cores.
@@ -61,7 +61,7 @@ fn subjects() -> Vec<Subject> {
     let is_even = |x: &u64| x.is_multiple_of(2);
     vec![
         subject("merge_sort, i32", i32s, algos::merge_sort),
-        subject("merge_sort, 1M strings", |len, seed| words(len / 10, seed), algos::merge_sort),
+        subject("merge_sort, strings", words, algos::merge_sort),
         subject("merge_sort_by", pairs, |v| algos::merge_sort_by(v, |a, b| a.0.cmp(&b.0))),
         subject("merge_sort_by_key", records, |v| algos::merge_sort_by_key(v, |it| it.key)),
         subject("merge_sort_by_cached_key", i32s, |v| algos::merge_sort_by_cached_key(v, |x| !x)),
