@@ -61,7 +61,6 @@ fn subjects() -> Vec<Subject> {
     let is_even = |x: &u64| x.is_multiple_of(2);
     vec![
         subject("merge_sort, i32", i32s, algos::merge_sort),
-        subject("merge_sort, strings", words, algos::merge_sort),
         subject("merge_sort_by", pairs, |v| algos::merge_sort_by(v, |a, b| a.0.cmp(&b.0))),
         subject("merge_sort_by_key", records, |v| algos::merge_sort_by_key(v, |it| it.key)),
         subject("merge_sort_by_cached_key", i32s, |v| algos::merge_sort_by_cached_key(v, |x| !x)),
@@ -90,6 +89,8 @@ fn subjects() -> Vec<Subject> {
             v.fj_par_iter().copied().filter(is_even).collect::<Vec<_>>()
         }),
         subject("for_each", numbers, |v| v.fj_par_iter_mut().for_each(|x| *x += 1)),
+        // Last, because the heap that the strings leave would spare later rows their page faults.
+        subject("merge_sort, strings", words, algos::merge_sort),
     ]
 }
 
