@@ -56,19 +56,22 @@ fn a_waiter_wakes_to_help_a_thief_whose_alarm_has_rung() -> bool {
 
 fn a_waiter_outlasts_two_thieves_that_end_in_either_order() -> bool {
     let (stage, runs) = (Stage::new(), [Plain::new(), Plain::new()]);
-    let thefts = [Gate::default(), Gate::default()];
+    let (thefts, both_robbed) = ([Gate::default(), Gate::default()], Gate::default());
     let thieves = stage.enter(|| {
         scope(|scope| {
-            [0, 1].map(|task| {
-                let (theft, runs) = (&thefts[task], &runs[task]);
+            let thieves = [0, 1].map(|task| {
+                let (theft, both_robbed, runs) = (&thefts[task], &both_robbed, &runs[task]);
                 scope.spawn(move |_| {
                     theft.open();
+                    both_robbed.wait();
                     runs.bump();
                 });
                 let thief = stage.spawn(try_to_steal);
                 theft.wait();
                 thief
-            })
+            });
+            both_robbed.open();
+            thieves
         })
     });
     assert_eq!(runs.map(|runs| runs.get()), [1, 1]);
