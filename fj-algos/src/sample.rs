@@ -19,7 +19,8 @@ pub(crate) fn sample_positions(len: usize, count: usize) -> impl Iterator<Item =
 /// gathering it causes, below one percent.
 pub(crate) const SAMPLE_SPACING: usize = 256;
 
-/// Moves a sample of up to `count` items to the front, and returns it and the other items.
+/// Moves a sample of up to `count` items to the front, and returns it and the other items. There
+/// must be at least [`SAMPLE_SPACING`] items.
 pub(crate) fn gather_sample<T: Send>(items: &mut [T], count: usize) -> (&mut [T], &mut [T]) {
     /// The median of fewer items is too often a poor pivot.
     const MIN_COUNT: usize = 15;

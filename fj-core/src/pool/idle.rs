@@ -126,9 +126,11 @@ impl<'worker> Idler<'worker> {
             Some(Err(Miss::Nothing)) => Rest::Sleep,
             _ => Rest::Nap,
         };
+        if self.eager_wakes > 0 && rings.is_none() {
+            pool.roster.wish_for_alarms();
+        }
         let Some(rest) = pool.roster.lie_down(worker, wish) else { return Wakeup::Dismissal };
-        // Of the workers that a call's end leaves idle, only the last visits every lane.
-        if self.eager_wakes > 0 && rings.is_none() && pool.roster.searchers() == 0 {
+        if rings.is_none() && pool.roster.take_wish_for_alarms() {
             pool.lanes.iter().for_each(Lane::arm);
         }
         pool.watcher_has_left(!is_full && rings.is_some_and(|rings| pool.lanes.rings() == rings));

@@ -14,7 +14,7 @@
 //!   count it fences, and wakes a worker if an alarm has rung or a task has come since.
 
 use super::worker::Worker;
-use crate::sys::sync::{AtomicUsize, Condvar, Mutex, Relaxed, SeqCst, fence};
+use crate::sys::sync::{AtomicBool, AtomicUsize, Condvar, Mutex, Relaxed, SeqCst, fence};
 use crossbeam_utils::CachePadded;
 use std::sync::{Arc, PoisonError};
 use std::thread::JoinHandle;
@@ -25,6 +25,8 @@ const SEARCHER: usize = 2;
 
 pub(crate) struct Roster {
     watchers: CachePadded<AtomicUsize>,
+    /// Only a hint, since the napper finds work too.
+    wants_alarms: CachePadded<AtomicBool>,
     state: CachePadded<Mutex<State>>,
     emptied: Condvar,
 }
@@ -74,7 +76,8 @@ pub(super) enum Summons {
 impl Roster {
     pub(super) fn new() -> Self {
         let watchers = CachePadded::new(AtomicUsize::new(0));
-        Self { watchers, state: CachePadded::default(), emptied: Condvar::new() }
+        let wants_alarms = CachePadded::new(AtomicBool::new(false));
+        Self { watchers, wants_alarms, state: CachePadded::default(), emptied: Condvar::new() }
     }
 
     #[inline]
@@ -94,6 +97,16 @@ impl Roster {
     pub(super) fn stop_searching(&self) {
         self.watchers.fetch_sub(SEARCHER, Relaxed);
         fence(SeqCst);
+    }
+
+    /// Asks the last searcher that lies down to arm every lane, so that not each one has to.
+    pub(super) fn wish_for_alarms(&self) {
+        self.wants_alarms.store(true, Relaxed);
+    }
+
+    /// Whether the caller, which has just lain down, is to do that.
+    pub(super) fn take_wish_for_alarms(&self) -> bool {
+        self.searchers() == 0 && self.wants_alarms.swap(false, Relaxed)
     }
 
     pub(super) fn census(&self) -> Census {

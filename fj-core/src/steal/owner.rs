@@ -279,7 +279,8 @@ impl OwnedLane {
         self.0.guarded.lock().strands.push(Arc::clone(strand));
         let _end = finally(|| {
             // Under a `limit`, the end also frees a place that any waiter may have lacked.
-            let concerns = |waiter: &Enlisted| waiter.awaits_end || strand.context.is_some();
+            let is_limited = strand.context.as_deref().is_some_and(Context::is_limited);
+            let concerns = |waiter: &Enlisted| waiter.awaits_end || is_limited;
             self.0.wake_after(concerns, |guarded| {
                 guarded.strands.pop();
                 strand.done.store(true, Release);

@@ -52,6 +52,10 @@ impl Context {
         self.tasks.iter().any(|task| task.is_cancelled())
     }
 
+    pub(crate) fn is_limited(&self) -> bool {
+        self.limit.is_some()
+    }
+
     /// Whether work in this context is under `limit(1, ..)`.
     #[inline]
     pub(crate) fn is_serial(&self) -> bool {
