@@ -10,6 +10,7 @@ use num_traits::Zero;
 
 use super::chain::{Passes, scan_in_blocks};
 use crate::blocks::{self, CLOSURE_BLOCK_LEN};
+use crate::prefetch::prefetch_after;
 
 /// Integers that fit a core's own cache are summed sooner than they are fetched by another.
 const SERIAL_INTEGER_BLOCKS: usize = 4;
@@ -133,6 +134,7 @@ impl<T: Zero + Clone, S: Step, Add: Fn(T, T) -> T + Sync> Passes<T> for SumThenS
         let mut carry = carry.unwrap_or_else(T::zero);
         let mut totals: [T; ROW_LEN] = array::from_fn(|_| T::zero());
         for (row, terms) in cached.as_chunks_mut::<ROW_LEN>().0.iter_mut().zip(fresh_rows) {
+            prefetch_after(terms);
             for (total, term) in totals.iter_mut().zip(terms) {
                 *total = self.combine(total.clone(), term.clone());
             }

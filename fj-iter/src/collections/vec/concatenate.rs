@@ -43,6 +43,13 @@ pub(crate) fn concatenate<T: Send>(target: &mut Vec<T>, pieces: &mut [Vec<T>]) {
         pieces.iter_mut().for_each(|piece| piece.set_len(0));
         target.set_len(target.len() + added);
     }
+    free_in_parallel(pieces.iter_mut().map(|piece| Box::new(mem::take(piece)) as _).collect());
+}
+
+/// An allocator may hand each thread's pages back to the kernel, which takes a good part of the time
+/// that copying them did.
+fn free_in_parallel(pieces: Vec<Box<dyn Send + '_>>) {
+    pieces.into_par_iter().for_each(drop);
 }
 
 /// It works on bytes, so that it is compiled once rather than for every element type.
