@@ -92,7 +92,9 @@ macro_rules! primitives {
             $($(if const { size_of::<T>() == size_of::<$item>() }
                 && let Ok(items) = cast!(&mut *items, &mut [$item])
             {
-                Primitive::run(items, job);
+                if items.len() > 1 {
+                    Primitive::run(items, job);
+                }
                 return true;
             })*)*
             false

@@ -78,7 +78,19 @@ fn sort<T: Send>(
 ) {
     if items.len() < nearly_sorted::MIN_LEN || size_of::<T>() == 0 {
         sort_serially(items);
-    } else if !settle_if_presorted(items, is_less) {
+    } else {
+        sort_long(items, is_less, sort_serially);
+    }
+}
+
+/// Out of line, so that a short sort does not pay for its stack frame.
+#[inline(never)]
+fn sort_long<T: Send>(
+    items: &mut [T],
+    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+    sort_serially: impl Fn(&mut [T]) + Sync,
+) {
+    if !settle_if_presorted(items, is_less) {
         nearly_sorted::sort(items, is_less, &|items| {
             splitting::sort(items, is_less, &sort_serially);
         });
