@@ -4,10 +4,11 @@
 //! and the workers exit. Each thread looks after it leaves the pool, so the last one succeeds.
 
 use super::Registry;
-use super::search::{drain, find};
+use super::search::find;
 use crate::steal::{Lane, Miss};
 use crate::sys::spin::Naps;
 use crate::sys::sync::{Acquire, Relaxed, SeqCst, fence};
+use crate::task::drain;
 use crate::thread::{Admission, Context, Presence, blocking};
 use std::iter::from_fn;
 use std::sync::Arc;

@@ -2,11 +2,10 @@
 
 use super::{Registry, around};
 use crate::steal::{Lane, Loot, Miss};
-use crate::sys::sync::{Relaxed, Stealer};
-use crate::task::{Job, TaskRef};
+use crate::sys::sync::Relaxed;
+use crate::task::{Job, TaskRef, drain};
 use crate::thread::{Admission, Presence};
 use crossbeam_deque::Steal;
-use std::iter::{from_fn, repeat_with};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -204,10 +203,6 @@ impl Registry {
         forks.for_each(|fork| self.inject(Job::Task(fork)));
         self.submissions.iter().find_map(|queue| queue.take_task(wanted))
     }
-}
-
-pub(super) fn drain<E>(deque: &Stealer<E>) -> impl Iterator<Item = E> {
-    from_fn(|| repeat_with(|| deque.steal()).find(|steal| !steal.is_retry())?.success())
 }
 
 pub(super) fn take_own_task(presence: &Presence<'_>) -> Option<Job> {

@@ -17,6 +17,6 @@ pub(crate) use job::Job;
 pub(crate) use launch::{Intake, call_each_worker, execute, hand_over, insist, submit};
 pub use launch::{spawn, spawn_detached};
 pub use queue::Order;
-pub(crate) use queue::{Deque, SharedQueue, Sweeper};
+pub(crate) use queue::{Deque, SharedQueue, Sweeper, drain};
 pub use recursive::{RecursiveTask, invoke_all};
 pub(crate) use thunk::Thunk;

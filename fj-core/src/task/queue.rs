@@ -6,7 +6,7 @@ use crate::sys::sync::{AtomicUsize, Mutex, Relaxed, Stealer, Worker};
 use crossbeam_deque::Steal;
 use std::cell::Cell;
 use std::collections::VecDeque;
-use std::iter::from_fn;
+use std::iter::{from_fn, repeat_with};
 
 /// The order in which a thread runs the detached tasks that it has queued itself. Thieves take
 /// the oldest in either case.
@@ -26,12 +26,12 @@ pub(crate) struct Sweeper {
 }
 
 impl Sweeper {
-    /// A list shorter than this is not worth sweeping.
-    const SLACK: usize = 64;
+    /// A list shorter than this is not worth sweeping. It is less than a deque's first capacity.
+    const MIN_LEN: usize = 60;
 
     #[inline]
     pub(crate) fn sweep_if_due(&self, len: usize, sweep: impl FnOnce() -> usize) {
-        if len >= 2 * self.survivors.get() + Self::SLACK {
+        if len >= Self::MIN_LEN.max(2 * self.survivors.get()) {
             self.survivors.set(sweep());
         } else if len < self.survivors.get() {
             self.survivors.set(len);
@@ -66,6 +66,11 @@ impl Entry for Job {
     }
 }
 
+/// Takes a deque's entries, oldest first.
+pub(crate) fn drain<E>(deque: &Stealer<E>) -> impl Iterator<Item = E> {
+    from_fn(|| repeat_with(|| deque.steal()).find(|steal| !steal.is_retry())?.success())
+}
+
 /// The owner's end of a lane's queue.
 pub(crate) struct Deque<E> {
     jobs: Worker<E>,
@@ -92,10 +97,12 @@ impl<E: Entry> Deque<E> {
         self.jobs.push(job);
     }
 
+    /// Popping would shrink the buffer, only for it to grow again. The old buffers then pile up,
+    /// because none is freed while any thread is preempted in the middle of a steal.
     #[cold]
     fn sweep(&self) -> usize {
-        let live: Vec<_> = from_fn(|| self.pop()).filter(|job| !job.is_dead()).collect();
-        self.push_in_running_order(live.into_iter());
+        let live: Vec<_> = drain(&self.stealer()).filter(|job| !job.is_dead()).collect();
+        live.into_iter().for_each(|job| self.jobs.push(job));
         self.jobs.len()
     }
 

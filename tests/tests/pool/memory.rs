@@ -25,17 +25,34 @@ fn recursive_tasks_run_in_bounded_memory() {
     assert_bounded(|pool| assert_eq!(pool.invoke(|| Fib(23).compute()), 28_657));
 }
 
+/// Counts its leaves, and joins its forks oldest first.
+struct Tree(u32);
+
+impl RecursiveTask for Tree {
+    type Output = usize;
+    fn compute(self) -> usize {
+        let Some(below) = self.0.checked_sub(1) else { return 1 };
+        [Tree(below).fork(), Tree(below).fork()].map(Task::join).iter().sum()
+    }
+}
+
 #[test]
 fn forks_joined_oldest_first_run_in_bounded_memory() {
-    struct Tree(u32);
-    impl RecursiveTask for Tree {
-        type Output = usize;
-        fn compute(self) -> usize {
-            let Some(below) = self.0.checked_sub(1) else { return 1 };
-            [Tree(below).fork(), Tree(below).fork()].map(Task::join).iter().sum()
-        }
-    }
     assert_bounded(|pool| assert_eq!(pool.invoke(|| Tree(13).compute()), 1 << 13));
+}
+
+/// Long enough for threads to be preempted, which keeps a queue's old buffers from being freed.
+#[test]
+fn a_million_forks_take_a_constant_for_each_thread() {
+    const BYTES_PER_THREAD: usize = 24 << 10;
+    alone(|| {
+        let pool = pool(64);
+        occupy(&pool).open();
+        let (peak, leaves) = CountingAllocator::peak_during(|| pool.invoke(|| Tree(19).compute()));
+        let threads = pool.stats().threads_started;
+        assert_eq!(leaves, 1 << 19);
+        assert!(peak < threads * BYTES_PER_THREAD, "{peak} bytes on {threads} threads");
+    });
 }
 
 #[test]
