@@ -171,7 +171,6 @@ unsafe impl Sync for Shared {}
 /// One thread's queue of a scope's tasks, as a frame.
 struct Queue<'scope> {
     tasks: &'scope Tasks,
-    depth: usize,
     scope: &'scope Shared,
 }
 
@@ -190,10 +189,7 @@ impl Shared {
     ) -> T {
         let scope = Scope { shared: Self::new(at, order), invariant: PhantomData };
         let shared = &scope.shared;
-        let queue = Stacked::new(
-            &at.lane,
-            Queue { tasks: &shared.home, depth: shared.depth, scope: shared },
-        );
+        let queue = Stacked::new(&at.lane, Queue { tasks: &shared.home, scope: shared });
         let (outcome, _) = queue.offered_during(|| {
             let outcome = unwind::catch(|| body(&scope));
             unwind::never(|| finish(&|takes_part| shared.await_tasks(takes_part)));
@@ -322,10 +318,7 @@ impl Shared {
             let own = ScopeQueue(Some((NonNull::from(self), NonNull::from(&tasks))));
             let outer = at.scope_queue.replace(own);
             let _restore = finally(|| at.scope_queue.set(outer));
-            let queue = Stacked::new(
-                &at.lane,
-                Queue { tasks: &tasks, depth: at.lane.depth(), scope: self },
-            );
+            let queue = Stacked::new(&at.lane, Queue { tasks: &tasks, scope: self });
             _ = queue.offered_during(|| self.run_all(&tasks));
         });
         self.thieves.fetch_sub(1, Release);
@@ -333,10 +326,10 @@ impl Shared {
 }
 
 impl Frame for Queue<'_> {
-    fn offer(&self, _: &Intrusion<'_>) -> Offer<'_> {
+    fn offer(&self, intrusion: &Intrusion<'_>) -> Offer<'_> {
         let Backlog { tasks, closed_at } = &mut *self.tasks.lock();
         if tasks.is_empty() {
-            *closed_at = Some(self.depth);
+            *closed_at = Some(intrusion.depth);
             return Offer::Spent;
         }
         let half = tasks.len().div_ceil(2);

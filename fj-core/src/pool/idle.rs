@@ -118,19 +118,20 @@ impl<'worker> Idler<'worker> {
         barrier::register_if_requested();
         // Whoever frees a seat finds a watcher, so a full pool needs no alarms.
         let is_full = !pool.seats.free_beyond(0);
+        let may_sleep = idle_for >= WATCH;
         // A nap leaves a watcher, so only a sleep has to know whether alarms have rung.
-        let rings = (idle_for >= WATCH).then(|| pool.lanes.rings());
-        let wish = match rings.map(|_| if is_full { Err(Miss::Nothing) } else { self.last_look() })
-        {
-            Some(Ok(_)) => return Wakeup::Summons,
-            Some(Err(Miss::Nothing)) => Rest::Sleep,
-            _ => Rest::Nap,
-        };
-        if self.eager_wakes > 0 && rings.is_none() {
+        let rings = may_sleep.then(|| pool.lanes.rings());
+        let wish =
+            match may_sleep.then(|| if is_full { Err(Miss::Nothing) } else { self.last_look() }) {
+                Some(Ok(_)) => return Wakeup::Summons,
+                Some(Err(Miss::Nothing)) => Rest::Sleep,
+                _ => Rest::Nap,
+            };
+        if self.eager_wakes > 0 && !may_sleep {
             pool.roster.wish_for_alarms();
         }
         let Some(rest) = pool.roster.lie_down(worker, wish) else { return Wakeup::Dismissal };
-        if rings.is_none() && pool.roster.take_wish_for_alarms() {
+        if !may_sleep && pool.roster.take_wish_for_alarms() {
             pool.lanes.iter().for_each(Lane::arm);
         }
         pool.watcher_has_left(!is_full && rings.is_some_and(|rings| pool.lanes.rings() == rings));

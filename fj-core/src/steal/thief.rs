@@ -52,6 +52,8 @@ impl Loot {
 /// A thief's visit to a pinned frame.
 pub(crate) struct Intrusion<'lane> {
     lane: &'lane Lane,
+    /// Where the frame lies in the lane.
+    pub(crate) depth: usize,
     owner_fences: bool,
 }
 
@@ -130,7 +132,7 @@ impl Lane {
         depth: usize,
         frame: NonNull<Header>,
     ) -> Result<Option<(Work<'static>, Supply)>, Miss> {
-        let intrusion = Intrusion { lane: self, owner_fences: self.is_fenced() };
+        let intrusion = Intrusion { lane: self, depth, owner_fences: self.is_fenced() };
         // SAFETY: the frame is pinned, and `guarded` shows that we hold the lock.
         let (taken, spent) = match unsafe { Header::offer(frame, &intrusion) } {
             Offer::Work(work, supply) => (Some((work, supply)), supply == Supply::Last),
