@@ -44,7 +44,6 @@ mod kinds;
 mod merge_sort;
 mod order;
 mod partition;
-mod prefetch;
 mod presorted;
 mod primitive;
 mod quicksort;

@@ -14,8 +14,8 @@ pub(super) trait Kernels<K>: Sync {
     /// Sorts by comparisons, on this thread.
     fn sort(&self, items: &mut [K], bounds: Bounds<K>);
 
-    /// The length from which a radix sort beats [`Kernels::sort`].
-    fn min_radix_len(&self) -> usize;
+    /// Whether a vector holds so many keys that halving beats dealing them out one by one.
+    fn has_wide_vectors(&self) -> bool;
 }
 
 /// A key that fits a vector lane.
@@ -64,7 +64,7 @@ impl<K: Key> Kernels<K> for Portable {
         items.sort_unstable();
     }
 
-    fn min_radix_len(&self) -> usize {
-        super::radix::MIN_LEN
+    fn has_wide_vectors(&self) -> bool {
+        false
     }
 }

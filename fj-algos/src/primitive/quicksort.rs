@@ -7,7 +7,6 @@ use super::kernels::Kernels;
 use super::key::{Bounds, Key};
 use super::multiway::{self, Grid};
 use super::radix::{self, Buffers};
-use crate::blocks::for_each_block;
 use crate::partition::{FEW_THREADS, Shares, partition_in_pieces};
 use crate::sample::sample_positions;
 
@@ -84,7 +83,7 @@ impl<K: Key> Quicksort<'_, K> {
         if self.try_counting(items, sample, &mut bounds) {
             return;
         }
-        if (self.kernels.min_radix_len()..=leaf_len).contains(&len) {
+        if !self.kernels.has_wide_vectors() && (radix::MIN_LEN..=leaf_len).contains(&len) {
             if self.try_radix(items, sample, &mut bounds) {
                 return;
             }
@@ -95,11 +94,8 @@ impl<K: Key> Quicksort<'_, K> {
             return self.kernels.sort(items, bounds);
         }
         if let Some(grid) = self.grid_for(len, sample) {
-            let mut parts = multiway::partition(items, grid);
-            return for_each_block((0..parts.len(), &mut parts[..]), 1, |(buckets, parts)| {
-                for (bucket, part) in buckets.zip(parts) {
-                    self.sort(part, grid.bounds(bucket, bounds), leaf_len, depth_left - 1);
-                }
+            return multiway::partition(items, grid, &|bucket, part| {
+                self.sort(part, grid.bounds(bucket, bounds), leaf_len, depth_left - 1);
             });
         }
         let pivot = sample.pivot(bounds);
@@ -113,17 +109,16 @@ impl<K: Key> Quicksort<'_, K> {
 
     /// The grid for a multiway partition, if one beats halving.
     fn grid_for(&self, len: usize, sample: Sample<'_, K>) -> Option<Grid<K>> {
-        let has_wide_vectors = self.kernels.min_radix_len() == usize::MAX;
         let min_len = match self.shares.threads(len) {
-            // While memory keeps up, those halve a part seven times before it could be dealt once.
-            ..=FEW_THREADS if has_wide_vectors => return None,
+            // While memory keeps up, these halve a part seven times before it could be dealt once.
+            ..=FEW_THREADS if self.kernels.has_wide_vectors() => return None,
             // A shorter part is halved within the cache.
             ..=FEW_THREADS => 4 << 20,
             // A shorter part would mostly stay on the piles.
             _ => 512 << 10,
         };
-        let grid = Grid::new(sample.bounds());
-        (len >= min_len && sample.shrinkage(grid) >= MIN_SHRINKAGE).then_some(grid)
+        let grid = (len >= min_len).then(|| Grid::new(sample.bounds()))?;
+        (sample.shrinkage(grid) >= MIN_SHRINKAGE).then_some(grid)
     }
 
     /// If this returns false, the span of `bounds` is not zero, and is exact if the sample's is zero.

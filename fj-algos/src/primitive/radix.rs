@@ -11,9 +11,8 @@
 use std::mem::MaybeUninit;
 
 use super::key::{Bounds, Key};
-use fj_iter::plumbing::vectorize;
+use fj_iter::plumbing::{prefetch_after, vectorize};
 
-use crate::prefetch::prefetch_after;
 use crate::scratch::scratch;
 use crate::stock::Stock;
 

@@ -113,12 +113,14 @@ fn check_multiway<K: Key + Debug>(len: usize) {
         let expected = sorted(&items);
         // A tenth of the items lie outside the grid at each end.
         let grid = Grid::new(Bounds { min: expected[len / 10], max: expected[len * 9 / 10] });
-        let mut previous_max = None;
-        for (bucket, part) in multiway::partition(&mut items, grid).into_iter().enumerate() {
+        multiway::partition(&mut items, grid, &|bucket, part| {
             let Bounds { min, max } = grid.bounds(bucket, K::ALL);
-            assert_eq!(min, previous_max.map_or(K::ALL.min, |max: K| max.plus(1)));
             assert!(part.iter().all(|item| (min..=max).contains(item)), "bucket {bucket} of {len}");
             part.sort_unstable();
+        });
+        let mut previous_max = None;
+        for Bounds { min, max } in (0..grid.len()).map(|bucket| grid.bounds(bucket, K::ALL)) {
+            assert_eq!(min, previous_max.map_or(K::ALL.min, |max: K| max.plus(1)));
             previous_max = Some(max);
         }
         assert_eq!(previous_max, Some(K::ALL.max));

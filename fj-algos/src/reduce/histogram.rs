@@ -7,9 +7,9 @@ use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
 use fj_core::plumbing::{Claims, divide, width};
+use fj_iter::plumbing::prefetch_after;
 
 use crate::blocks::{CLOSURE_BLOCK_LEN, block_len, for_each_block, reduce_blocks};
-use crate::prefetch::prefetch_after;
 use crate::sink::map_blocks;
 
 /// A table this small is cheaper to make than a steal is, however short the input.

@@ -5,12 +5,11 @@ use std::marker::PhantomData;
 use std::mem::{needs_drop, replace};
 
 use fj_core::plumbing::width;
-use fj_iter::plumbing::vectorize;
+use fj_iter::plumbing::{prefetch_after, vectorize};
 use num_traits::Zero;
 
 use super::chain::{Passes, scan_in_blocks};
 use crate::blocks::{self, CLOSURE_BLOCK_LEN};
-use crate::prefetch::prefetch_after;
 
 /// Integers that fit a core's own cache are summed sooner than they are fetched by another.
 const SERIAL_INTEGER_BLOCKS: usize = 4;

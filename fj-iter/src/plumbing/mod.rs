@@ -19,6 +19,7 @@ mod consumer;
 mod feed;
 mod fuse;
 mod place;
+mod prefetch;
 mod primitive;
 mod producer;
 mod run;
@@ -35,6 +36,8 @@ pub(crate) use feed::no_feed;
 pub use feed::{Feed, Grain, IndexedSource, Items};
 pub(crate) use fuse::Fuse;
 pub use place::Place;
+#[doc(hidden)]
+pub use prefetch::{prefetch, prefetch_after};
 pub(crate) use primitive::never_rounds;
 #[doc(hidden)]
 pub use primitive::{is_float, is_integer};

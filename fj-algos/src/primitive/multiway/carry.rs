@@ -7,10 +7,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
+use fj_iter::plumbing::prefetch;
+
 use super::slot::Slot;
-use super::{Grid, block_len};
+use super::{Grid, slot_len};
 use crate::blocks::for_each_block;
-use crate::prefetch::prefetch;
 use crate::primitive::key::Key;
 
 /// Blocks that a thread has on their way, so that one moves while the others' slots load.
@@ -32,7 +33,7 @@ pub(super) struct Bucket<K> {
 
 impl<K: Key> Bucket<K> {
     pub(super) fn new(positions: Range<usize>) -> Self {
-        let next_slot = positions.start.div_ceil(block_len::<K>()).into();
+        let next_slot = positions.start.div_ceil(slot_len::<K>()).into();
         Self { positions, next_slot, overflow: OnceLock::new() }
     }
 
@@ -43,7 +44,7 @@ impl<K: Key> Bucket<K> {
     /// Returns `block` with the index of its slot, or keeps it if there is none left.
     fn claim_slot(&self, block: Vec<K>) -> Option<(Vec<K>, usize)> {
         let index = self.next_slot.fetch_add(1, Relaxed);
-        if index < self.positions.end / block_len::<K>() {
+        if index < self.positions.end / slot_len::<K>() {
             return Some((block, index));
         }
         assert!(self.overflow.set(block).is_ok(), "only one block overflows");
@@ -54,7 +55,7 @@ impl<K: Key> Bucket<K> {
     pub(super) fn fill_gaps<'a>(&'a self, part: &mut [K], piles: impl Iterator<Item = &'a [K]>) {
         let overflow = self.overflow.get().map(Vec::as_slice);
         let loose = piles.chain(overflow).collect::<Vec<_>>().concat();
-        let before_slots = self.positions.start.wrapping_neg() % block_len::<K>();
+        let before_slots = self.positions.start.wrapping_neg() % slot_len::<K>();
         let (front, back) = loose.split_at(before_slots.min(part.len()));
         part[..front.len()].copy_from_slice(front);
         part[self.len() - back.len()..].copy_from_slice(back);

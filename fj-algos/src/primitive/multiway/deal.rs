@@ -4,11 +4,10 @@ use std::array;
 use std::hint::cold_path;
 
 use fj_core::plumbing::{Claims, divide};
-use fj_iter::plumbing::vectorize;
+use fj_iter::plumbing::{prefetch_after, vectorize};
 
 use super::slot::{Content, Slot};
-use super::{Grid, MAX_BUCKETS, block_len};
-use crate::prefetch::prefetch_after;
+use super::{Grid, MAX_BUCKETS, slot_len};
 use crate::primitive::key::Key;
 use crate::stock::Stock;
 
@@ -29,12 +28,12 @@ pub(super) struct Piles<K> {
 impl<K> Piles<K> {
     /// The items of `bucket` that were not written back.
     pub(super) fn left_on(&self, bucket: usize) -> &[K] {
-        &self.items[bucket * block_len::<K>()..][..self.heights[bucket] as usize]
+        &self.items[bucket * slot_len::<K>()..][..self.heights[bucket] as usize]
     }
 
     /// How many items were dealt to `bucket`.
     pub(super) fn count(&self, bucket: usize) -> usize {
-        self.blocks_written[bucket] * block_len::<K>() + self.heights[bucket] as usize
+        self.blocks_written[bucket] * slot_len::<K>() + self.heights[bucket] as usize
     }
 }
 
@@ -62,7 +61,7 @@ struct Dealer<'a, 'items, K> {
 
 impl<'a, 'items, K: Key> Dealer<'a, 'items, K> {
     fn new() -> Self {
-        let items = vec![K::zeroed(); MAX_BUCKETS * block_len::<K>()];
+        let items = vec![K::zeroed(); MAX_BUCKETS * slot_len::<K>()];
         Self { piles: Piles { items, heights: [0; _], blocks_written: [0; _] }, vacant: Vec::new() }
     }
 
@@ -92,7 +91,7 @@ impl<'a, 'items, K: Key> Dealer<'a, 'items, K> {
     #[inline(always)]
     fn put_all(&mut self, items: impl Iterator<Item = (K, usize)>) {
         let (Piles { items: piles, heights, blocks_written }, len) =
-            (&mut self.piles, block_len::<K>());
+            (&mut self.piles, slot_len::<K>());
         let piles = &mut piles[..MAX_BUCKETS * len];
         for (item, bucket) in items {
             let bucket = bucket % MAX_BUCKETS;

@@ -24,7 +24,7 @@ impl<K: Key> Grid<K> {
         (item.max(min).min(max).above(min) >> self.shift) as usize % MAX_BUCKETS
     }
 
-    pub(super) fn len(self) -> usize {
+    pub(in crate::primitive) fn len(self) -> usize {
         self.bucket_of(self.range.max) + 1
     }
 

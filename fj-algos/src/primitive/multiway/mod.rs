@@ -25,15 +25,19 @@ use crate::blocks::for_each_block;
 const MAX_BUCKETS: usize = 128;
 
 /// Moving this much takes longer than finding its place.
-const fn block_len<K>() -> usize {
+const fn slot_len<K>() -> usize {
     1024 / size_of::<K>()
 }
 
-/// Moves each item to its bucket, and returns the buckets in order.
-pub(super) fn partition<K: Key>(items: &mut [K], grid: Grid<K>) -> Vec<&mut [K]> {
+/// Moves each item to its bucket, and hands each bucket to `finish` as soon as it is whole.
+pub(super) fn partition<K: Key>(
+    items: &mut [K],
+    grid: Grid<K>,
+    finish: &(dyn Fn(usize, &mut [K]) + Sync),
+) {
     let start = items.as_ptr().addr();
-    let (blocks, tail) = items.split_at_mut(items.len() - items.len() % block_len::<K>());
-    let mut slots: Vec<_> = blocks.fj_par_chunks_mut(block_len::<K>()).map(Slot::new).collect();
+    let (blocks, tail) = items.split_at_mut(items.len() - items.len() % slot_len::<K>());
+    let mut slots: Vec<_> = blocks.fj_par_chunks_mut(slot_len::<K>()).map(Slot::new).collect();
     let piles = deal(&mut slots, tail, grid);
     let buckets = lay_out(&piles, grid.len());
     carry(&slots, start, &buckets, grid);
@@ -44,9 +48,9 @@ pub(super) fn partition<K: Key>(items: &mut [K], grid: Grid<K>) -> Vec<&mut [K]>
     for_each_block((0..parts.len(), &mut parts[..]), 1, |(indices, parts)| {
         for (index, part) in indices.zip(parts) {
             buckets[index].fill_gaps(part, piles.iter().map(|piles| piles.left_on(index)));
+            finish(index, part);
         }
     });
-    parts
 }
 
 fn lay_out<K: Key>(all_piles: &[Piles<K>], buckets: usize) -> Vec<Bucket<K>> {

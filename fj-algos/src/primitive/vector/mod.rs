@@ -14,7 +14,6 @@ use fearless_simd::prelude::*;
 
 use super::kernels::{Kernels, Lane, Portable};
 use super::key::{Bounds, Key};
-use super::radix;
 
 /// AVX2 has sixteen registers, so a taller network would live in memory.
 const MAX_ROWS: usize = 16;
@@ -42,9 +41,8 @@ impl<K: Lane, S: Simd, V: SimdInt<S, Element = K::Signed>> Kernels<K> for Vector
         }
     }
 
-    fn min_radix_len(&self) -> usize {
-        // A partition costs the same for each vector, so it loses only where lanes are few.
-        if V::LEN < 8 { radix::MIN_LEN } else { usize::MAX }
+    fn has_wide_vectors(&self) -> bool {
+        V::LEN >= 8
     }
 }
 

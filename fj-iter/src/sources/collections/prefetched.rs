@@ -1,5 +1,6 @@
 //! The walk through a hash table reads only its control bytes, so the entries can load meanwhile.
-#![allow(unsafe_code)]
+
+use crate::plumbing::prefetch;
 
 /// An iterator that asks the CPU for each entry that it lends.
 #[derive(Clone, Debug)]
@@ -29,7 +30,7 @@ impl<I: Iterator<Item: Entry>> Iterator for Prefetched<I> {
 
     #[inline]
     fn next(&mut self) -> Option<I::Item> {
-        self.0.next().inspect(|entry| prefetch(entry.address()))
+        self.0.next().inspect(|entry| prefetch(entry.address(), 1))
     }
 
     #[inline]
@@ -39,27 +40,3 @@ impl<I: Iterator<Item: Entry>> Iterator for Prefetched<I> {
 }
 
 impl<I: ExactSizeIterator<Item: Entry>> ExactSizeIterator for Prefetched<I> {}
-
-#[inline(always)]
-fn prefetch(address: *const i8) {
-    cfg_select! {
-        all(target_arch = "x86_64", target_feature = "sse") => {
-            use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-            // SAFETY: the target has SSE, and a prefetch accepts any address.
-            unsafe { _mm_prefetch::<_MM_HINT_T0>(address) };
-        }
-        all(target_arch = "aarch64", not(miri)) => {
-            // SAFETY: a prefetch accepts any address, and changes nothing that a program can see.
-            unsafe {
-                std::arch::asm!(
-                    "prfm pldl1keep, [{}]",
-                    in(reg) address,
-                    options(nostack, readonly, preserves_flags),
-                );
-            }
-        }
-        _ => {
-            _ = address;
-        }
-    }
-}

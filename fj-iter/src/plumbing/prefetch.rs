@@ -7,7 +7,7 @@ const CACHE_LINE_BYTES: usize = 64;
 /// For a loop that has got as far as `items`, and whose scattered stores hold up the CPU's own
 /// prefetcher: starts to load as many again, some way ahead.
 #[inline(always)]
-pub(crate) fn prefetch_after<T>(items: &[T]) {
+pub fn prefetch_after<T>(items: &[T]) {
     /// Such a loop takes longer over this much than memory takes to answer.
     const AHEAD_BYTES: usize = 2048;
 
@@ -16,14 +16,14 @@ pub(crate) fn prefetch_after<T>(items: &[T]) {
 
 /// Starts to load `len` items from `start` on. Any address will do: a hint never faults.
 #[inline(always)]
-pub(crate) fn prefetch<T>(start: *const T, len: usize) {
+pub fn prefetch<T>(start: *const T, len: usize) {
     for offset in (0..len * size_of::<T>()).step_by(CACHE_LINE_BYTES) {
         let line = start.cast::<i8>().wrapping_add(offset);
         cfg_select! {
             miri => { _ = line; }
-            target_arch = "x86_64" => {
+            all(target_arch = "x86_64", target_feature = "sse") => {
                 use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-                // SAFETY: every x86-64 CPU has SSE.
+                // SAFETY: the target has SSE, and a prefetch accepts any address.
                 unsafe { _mm_prefetch::<_MM_HINT_T0>(line) };
             }
             target_arch = "aarch64" => {
