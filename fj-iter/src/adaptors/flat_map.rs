@@ -55,7 +55,7 @@ where
     /// The inner loops of one outer run never overlap, so they can all have its place.
     type State = (RunOf<C, U>, Place);
     type Output = C::Output;
-    const PACE: Pace = Pace { vectorize: false, ..C::PACE };
+    const PACE: Pace = Pace { wants_strides: None, ..C::PACE };
 
     fn start(&self, place: Place) -> Self::State {
         (Run::new(), place)

@@ -118,6 +118,7 @@ impl<F: Feed, S: Step<F::Item>> Feed for MappedFeed<'_, F, S> {
     type State = (F::State, S::Own);
     const GRAINED: bool = F::GRAINED;
     const IS_VIEW: bool = F::IS_VIEW;
+    const READS_AHEAD: bool = F::READS_AHEAD;
 
     #[inline]
     fn size(&self) -> usize {
@@ -137,6 +138,15 @@ impl<F: Feed, S: Step<F::Item>> Feed for MappedFeed<'_, F, S> {
     #[inline(always)]
     fn view(&self) -> Self {
         Self { base: self.base.view(), step: self.step }
+    }
+
+    #[inline(always)]
+    fn reading_ahead<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        let Self { base, step } = self;
+        base.reading_ahead(
+            #[inline(always)]
+            |base| work(Self { base, step }),
+        )
     }
 
     fn grain(&self) -> Grain {

@@ -31,6 +31,8 @@ impl<A: Feed, B: Feed> Feed for Abreast<A, B> {
     const GRAINED: bool = A::GRAINED || B::GRAINED;
     const PURE: bool = A::PURE && B::PURE;
     const IS_VIEW: bool = A::IS_VIEW && B::IS_VIEW;
+    /// Only one side can be an argument, and `enumerate` has its slice on the right.
+    const READS_AHEAD: bool = A::IS_VIEW && !A::READS_AHEAD && B::READS_AHEAD;
 
     #[inline]
     fn size(&self) -> usize {
@@ -50,6 +52,15 @@ impl<A: Feed, B: Feed> Feed for Abreast<A, B> {
     #[inline(always)]
     fn view(&self) -> Self {
         Self(self.0.view(), self.1.view())
+    }
+
+    #[inline(always)]
+    fn reading_ahead<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        let Self(left, right) = self;
+        right.reading_ahead(
+            #[inline(always)]
+            |right| work(Self(left, right)),
+        )
     }
 
     fn grain(&self) -> Grain {

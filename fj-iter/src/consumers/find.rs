@@ -7,45 +7,107 @@ use std::sync::atomic::Ordering::Relaxed;
 use super::reduce;
 use crate::ParallelIterator;
 use crate::adaptors::rev::Backwards;
-use crate::plumbing::{Consumer, Pace, Place, Run, consume, drive_feed, try_fold_unrolled};
+use crate::plumbing::{
+    Consumer, Pace, Place, Run, consume, drive_feed, is_window, try_fold_unrolled,
+};
+
+/// Tells which items are hits.
+pub(crate) trait Probe<T>: Sync {
+    type Hit: Send;
+
+    /// Whether `item` may be a hit. A loop vectorises only if an item that it keeps is tested here.
+    fn admits(&self, item: &T) -> bool;
+
+    fn hit(&self, item: T) -> Option<Self::Hit>;
+}
+
+/// Finds an item that matches.
+pub(crate) struct Matching<P>(pub(crate) P);
+
+impl<T: Send, P: Fn(&T) -> bool + Sync> Probe<T> for Matching<P> {
+    type Hit = T;
+
+    #[inline(always)]
+    fn admits(&self, item: &T) -> bool {
+        self.0(item)
+    }
+
+    #[inline(always)]
+    fn hit(&self, item: T) -> Option<T> {
+        Some(item)
+    }
+}
+
+/// Finds what a closure makes of an item.
+pub(crate) struct Mapping<F>(pub(crate) F);
+
+impl<T, R: Send, F: Fn(T) -> Option<R> + Sync> Probe<T> for Mapping<F> {
+    type Hit = R;
+
+    #[inline(always)]
+    fn admits(&self, _: &T) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn hit(&self, item: T) -> Option<R> {
+        self.0(item)
+    }
+}
 
 /// Whichever hit of `probe` is found first.
-pub(crate) fn any<I: ParallelIterator, R: Send>(
-    iter: I,
-    probe: impl Fn(I::Item) -> Option<R> + Sync,
-) -> Option<R> {
+pub(crate) fn any<I: ParallelIterator, P: Probe<I::Item>>(iter: I, probe: P) -> Option<P::Hit> {
     consume(iter, &Search::<_, false>::new(probe))
 }
 
 /// The hit that comes first in the serial order.
-pub(crate) fn first<I: ParallelIterator, R: Send>(
-    iter: I,
-    probe: impl Fn(I::Item) -> Option<R> + Sync,
-) -> Option<R> {
+pub(crate) fn first<I: ParallelIterator, P: Probe<I::Item>>(iter: I, probe: P) -> Option<P::Hit> {
     consume(iter, &Search::<_, true>::new(probe))
 }
 
 /// The hit that comes last. Only an indexed iterator can be searched from its end.
-pub(crate) fn last<I: ParallelIterator, R: Send>(
+pub(crate) fn last<I: ParallelIterator, P: Probe<I::Item>>(
     mut iter: I,
-    probe: impl Fn(I::Item) -> Option<R> + Sync + Send,
-) -> Option<R> {
+    probe: P,
+) -> Option<P::Hit> {
     if const { I::INDEXED } {
         let search = Search::<_, true>::new(probe);
         drive_feed(Backwards(iter.feed()), &search, Run::new(), Place::ROOT).into_output(&search)
     } else {
-        reduce::select(iter.filter_map(probe), |_, later| later)
+        reduce::select(iter.filter_map(|item| try_item(&probe, item)), |_, later| later)
     }
 }
 
-struct Search<F, const IN_ORDER: bool> {
-    probe: F,
+#[inline(always)]
+fn try_item<T, P: Probe<T>>(probe: &P, item: T) -> Option<P::Hit> {
+    if probe.admits(&item) { probe.hit(item) } else { None }
+}
+
+#[inline(always)]
+fn first_hit<T, P: Probe<T>>(probe: &P, items: impl Iterator<Item = T>) -> Option<P::Hit> {
+    if !is_window(&items) {
+        let step = |(), item| try_item(probe, item).map_or(Continue(()), Break);
+        return try_fold_unrolled(items, (), step).break_value();
+    }
+    // Each call that takes a borrowed item leaves a mark in the loop that stops the vectoriser.
+    for item in items {
+        if probe.admits(&item)
+            && let Some(hit) = probe.hit(item)
+        {
+            return Some(hit);
+        }
+    }
+    None
+}
+
+struct Search<P, const IN_ORDER: bool> {
+    probe: P,
     /// States of a higher rank than this stop. It only saves work, so its accesses are relaxed.
     cutoff: AtomicU64,
 }
 
-impl<F, const IN_ORDER: bool> Search<F, IN_ORDER> {
-    fn new(probe: F) -> Self {
+impl<P, const IN_ORDER: bool> Search<P, IN_ORDER> {
+    fn new(probe: P) -> Self {
         Self { probe, cutoff: AtomicU64::new(u64::MAX) }
     }
 }
@@ -55,14 +117,10 @@ struct Searching<R> {
     hit: Option<R>,
 }
 
-impl<T, R: Send, F, const IN_ORDER: bool> Consumer<T> for Search<F, IN_ORDER>
-where
-    F: Fn(T) -> Option<R> + Sync,
-{
+impl<T, R: Send, P: Probe<T, Hit = R>, const IN_ORDER: bool> Consumer<T> for Search<P, IN_ORDER> {
     type State = Searching<R>;
     type Output = Option<R>;
-    // A loop that may end at any item does not vectorise.
-    const PACE: Pace = Pace { vectorize: false, ..Pace::DEFAULT };
+    const PACE: Pace = Pace { stops_early: true, ..Pace::DEFAULT };
 
     fn start(&self, place: Place) -> Searching<R> {
         Searching { rank: place.rank, hit: None }
@@ -70,9 +128,8 @@ where
 
     #[inline(always)]
     fn feed(&self, mut state: Searching<R>, items: impl Iterator<Item = T>) -> Searching<R> {
-        let probe = |(), item| (self.probe)(item).map_or(Continue(()), Break);
         if state.hit.is_none()
-            && let Break(hit) = try_fold_unrolled(items, (), probe)
+            && let Some(hit) = first_hit(&self.probe, items)
         {
             state.hit = Some(hit);
             self.cutoff.fetch_min(if IN_ORDER { state.rank } else { 0 }, Relaxed);

@@ -5,7 +5,8 @@
 //! and the lanes meet last. A group that a claim or a theft has cut waits until it is whole, and the
 //! last one is padded with the identity.
 //!
-//! All of this is compiled here, once. Generic code cannot rule it out for other types.
+//! A pipeline folds its whole groups as it makes them. The rest is compiled here, once, because
+//! generic code cannot rule it out for other types.
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
@@ -13,11 +14,10 @@ use std::iter::{self, Product, Sum};
 use std::mem;
 use std::ops::{Add, Mul};
 
-use fearless_simd::{Level, Simd, SimdFrom, dispatch, f32x8, f64x8};
-
-use super::pairwise::{Aligned, Buffer, CAPACITY, GROUP, Lanes, Leaves};
+use super::pairwise::{Buffer, CAPACITY, GROUP, Lanes, Leaves, fold_group};
 use super::tail::Tail;
 use super::tree::Tree;
+use crate::driver::vectorize;
 
 /// The reduction of some adjacent positions, up to their [`Tail`].
 pub(super) struct Groups<V> {
@@ -25,13 +25,30 @@ pub(super) struct Groups<V> {
     start: usize,
     /// The end of a group that began before `start`, once that is all there.
     head: Vec<V>,
+    /// The newest whole groups, which are added to the tree together.
+    folded: Buffer<Lanes<V>, [Lanes<f64>; CAPACITY / GROUP]>,
     totals: Tree<Lanes<V>>,
 }
 
 impl<V> Groups<V> {
     #[inline]
     pub(super) fn at(start: usize, arithmetic: Arithmetic<V>) -> Self {
-        Self { arithmetic, start, head: Vec::new(), totals: Tree::at(start.div_ceil(GROUP)) }
+        Self {
+            arithmetic,
+            start,
+            head: Vec::new(),
+            folded: Buffer::new(),
+            totals: Tree::at(start.div_ceil(GROUP)),
+        }
+    }
+
+    /// Adds a whole group.
+    #[inline(always)]
+    pub(super) fn push(&mut self, group: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) {
+        self.folded.push(fold_group(group, op));
+        if self.folded.is_full() {
+            (self.arithmetic.flush)(self);
+        }
     }
 }
 
@@ -40,6 +57,8 @@ impl<V> Groups<V> {
 pub(crate) struct Arithmetic<V> {
     /// Adds a position for each value, and empties a tail that is full.
     pub(super) absorb: fn(&mut Groups<V>, &mut Tail<V>, Leaves<'_, V>),
+    /// Moves the folded groups to the tree.
+    flush: fn(&mut Groups<V>),
     /// Takes in the positions that come next. If they do not follow on, they count as one.
     pub(super) append: Append<V>,
     /// Removes and combines everything.
@@ -68,25 +87,19 @@ impl<V> Arithmetic<V> {
     }
 }
 
-pub(super) trait Float: Arithmetical + Sum + Product {
-    type Vector<S: Simd>: Arithmetical + SimdFrom<Lanes<Self>, S> + Into<Lanes<Self>>;
+pub(super) trait Float:
+    Copy + Add<Output = Self> + Mul<Output = Self> + Sum + Product
+{
 }
 
-impl Float for f32 {
-    type Vector<S: Simd> = f32x8<S>;
-}
+impl Float for f32 {}
 
-impl Float for f64 {
-    type Vector<S: Simd> = f64x8<S>;
-}
-
-pub(super) trait Arithmetical: Copy + Add<Output = Self> + Mul<Output = Self> {}
-
-impl<T: Copy + Add<Output = T> + Mul<Output = T>> Arithmetical for T {}
+impl Float for f64 {}
 
 const fn compile<F: Float, const MULTIPLIES: bool>() -> Arithmetic<F> {
     Arithmetic {
         absorb: Groups::absorb::<MULTIPLIES>,
+        flush: Groups::flush::<MULTIPLIES>,
         append: Groups::append::<MULTIPLIES>,
         total: Groups::total::<MULTIPLIES>,
     }
@@ -101,20 +114,25 @@ impl<F: Float> Groups<F> {
         if values.len() >= GROUP {
             let groups = values.split_front(values.len() / GROUP * GROUP);
             tail.start = tail.start.wrapping_add(groups.len());
-            self.add_groups::<MULTIPLIES>(groups.as_slice());
+            self.push_all::<MULTIPLIES>(groups);
         }
         tail.values.extend(values);
     }
 
     #[inline(never)]
-    fn add_groups<const MULTIPLIES: bool>(&mut self, groups: &[F]) {
-        let mut totals = Buffer::<_, Aligned<[Lanes<F>; CAPACITY / GROUP]>>::new();
-        dispatch!(Level::new(), simd => {
-            for group in groups.as_chunks::<GROUP>().0 {
-                totals.push(fold_in_vectors::<_, F, MULTIPLIES>(simd, group));
-            }
-        });
-        self.totals.extend(totals.take(), &lanewise::<F, MULTIPLIES>);
+    fn push_all<const MULTIPLIES: bool>(&mut self, mut groups: Leaves<'_, F>) {
+        vectorize(
+            #[inline(always)]
+            move || {
+                while groups.len() > 0 {
+                    self.push(groups.split_front(GROUP), &apply::<F, MULTIPLIES>);
+                }
+            },
+        );
+    }
+
+    fn flush<const MULTIPLIES: bool>(&mut self) {
+        self.totals.extend(self.folded.take(), &lanewise::<F, MULTIPLIES>);
     }
 
     fn append<const MULTIPLIES: bool>(
@@ -129,23 +147,28 @@ impl<F: Float> Groups<F> {
         }
         tail.values.extend(next.head.drain(..));
         self.settle_if_full::<MULTIPLIES>(tail);
+        next.flush::<MULTIPLIES>();
         if !next.totals.is_empty() {
+            self.flush::<MULTIPLIES>();
             self.totals.append(&mut next.totals, &lanewise::<F, MULTIPLIES>);
             tail.start = next_tail.start;
         }
-        self.absorb::<MULTIPLIES>(tail, next_tail.take());
+        tail.values.extend(next_tail.take());
     }
 
     fn total<const MULTIPLIES: bool>(&mut self, tail: &mut Tail<F>) -> F {
         let (op, nothing) = (apply::<F, MULTIPLIES>, iter::empty());
         let identity = if MULTIPLIES { F::product(nothing) } else { F::sum(nothing) };
         tail.values.extend(iter::repeat_n(identity, GROUP - tail.values.len()));
-        let mut lanes = fold_group::<F, MULTIPLIES>(tail.take().as_slice());
+        let mut lanes = fold_group(tail.take(), &op);
+        self.flush::<MULTIPLIES>();
         if !self.totals.is_empty() {
             self.totals.push(Some(lanes), &lanewise::<F, MULTIPLIES>);
             lanes = self.totals.total(&lanewise::<F, MULTIPLIES>).expect("there is a group");
         }
-        self.head.drain(..).fold(halve::<F, MULTIPLIES>(lanes), op)
+        let [a, b, c, d, e, f, g, h] = lanes;
+        let total = op(op(op(a, e), op(c, g)), op(op(b, f), op(d, h)));
+        self.head.drain(..).fold(total, op)
     }
 
     #[inline(never)]
@@ -157,35 +180,12 @@ impl<F: Float> Groups<F> {
         if values.len() < GROUP {
             return self.head.extend(values);
         }
-        let lanes = fold_group::<F, MULTIPLIES>(values.as_slice());
-        self.totals.push(Some(lanes), &lanewise::<F, MULTIPLIES>);
+        self.push(values, &apply::<F, MULTIPLIES>);
     }
 }
 
-fn fold_group<F: Float, const MULTIPLIES: bool>(group: &[F]) -> Lanes<F> {
-    dispatch!(Level::baseline(), simd => fold_in_vectors::<_, F, MULTIPLIES>(simd, group))
-}
-
-/// Folds the back half of `group` onto its front, until few values are left. The vectors are
-/// explicit, because the compiler's own choice shuffles them in some builds.
 #[inline(always)]
-fn fold_in_vectors<S: Simd, F: Float, const MULTIPLIES: bool>(simd: S, group: &[F]) -> Lanes<F> {
-    let rows = &group.as_chunks().0[..8];
-    let mut vectors = [F::Vector::<S>::simd_from(simd, rows[0]); 8];
-    for (vector, &row) in vectors.iter_mut().zip(rows) {
-        *vector = SimdFrom::simd_from(simd, row);
-    }
-    halve::<_, MULTIPLIES>(vectors).into()
-}
-
-#[inline(always)]
-fn halve<F: Arithmetical, const MULTIPLIES: bool>([a, b, c, d, e, f, g, h]: [F; 8]) -> F {
-    let op = apply::<F, MULTIPLIES>;
-    op(op(op(a, e), op(c, g)), op(op(b, f), op(d, h)))
-}
-
-#[inline(always)]
-fn apply<F: Arithmetical, const MULTIPLIES: bool>(left: F, right: F) -> F {
+fn apply<F: Float, const MULTIPLIES: bool>(left: F, right: F) -> F {
     if MULTIPLIES { left * right } else { left + right }
 }
 

@@ -5,14 +5,14 @@ use std::marker::PhantomData;
 use std::mem::{self, MaybeUninit};
 use std::slice;
 
-use crate::plumbing::is_integer;
+use crate::plumbing::{STRIDE, is_integer};
 
 /// The longest block. Its top levels, which are too narrow for vectors, cost little, and it stays in
 /// the first-level cache.
 pub(super) const CAPACITY: usize = 1024;
 
-/// Enough floats to fill several of the widest vectors, in an allocation that is still cheap.
-pub(super) const GROUP: usize = 64;
+/// Floats are folded a stride at a time.
+pub(super) const GROUP: usize = STRIDE;
 
 /// Steps of a fixed size only slow a build that does not optimise.
 const VECTORIZES: bool = !cfg!(debug_assertions);
@@ -66,6 +66,11 @@ impl<V, Room> Buffer<V, Room> {
     #[inline(always)]
     pub(super) fn len(&self) -> usize {
         self.len
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.len == Self::SLOTS
     }
 
     /// Stores as many of `values` as there is room for.
@@ -127,12 +132,6 @@ impl<V> Leaves<'_, V> {
         Self(front)
     }
 
-    #[inline(always)]
-    pub(super) fn as_slice(&self) -> &[V] {
-        // SAFETY: the values are initialised.
-        unsafe { self.0.assume_init_ref() }
-    }
-
     /// Removes the first `size` values, a power of two, and reduces them as a balanced tree. Values
     /// as wide as [`Lanes`] are only paired up, which has room for a quarter of a block.
     #[inline(always)]
@@ -172,6 +171,34 @@ impl<V> Leaves<'_, V> {
         // SAFETY: `level` is initialised and not read again.
         unsafe { level[0].assume_init_read() }
     }
+}
+
+/// Folds a group of values into lanes, a row at a time so that they can stay in registers.
+#[inline(always)]
+pub(super) fn fold_group<V>(
+    mut values: impl Iterator<Item = V>,
+    op: &impl Fn(V, V) -> V,
+) -> Lanes<V> {
+    const ROW: usize = 16;
+    let (mut row, mut lanes) = (uninit::<V, ROW>(), uninit::<V, { ROW / 2 }>());
+    for slot in &mut row {
+        slot.write(values.next().expect("a whole group"));
+    }
+    for _ in 1..GROUP / ROW {
+        for slot in &mut row {
+            let value = values.next().expect("a whole group");
+            // SAFETY: the slot is initialised, and is written again before it is next read.
+            slot.write(op(unsafe { slot.assume_init_read() }, value));
+        }
+    }
+    for (index, slot) in lanes.iter_mut().enumerate() {
+        // SAFETY: the row is initialised, and each value is read once.
+        slot.write(unsafe {
+            op(row[index].assume_init_read(), row[index + ROW / 2].assume_init_read())
+        });
+    }
+    // SAFETY: the loop has filled them.
+    unsafe { lanes.as_ptr().cast::<Lanes<V>>().read() }
 }
 
 #[inline(always)]

@@ -3,11 +3,11 @@
 use std::mem::needs_drop;
 
 use super::floats::Arithmetic;
-use super::pairwise::CAPACITY;
+use super::pairwise::{CAPACITY, GROUP};
 use super::shape::Shape;
 use super::tree::merge;
 use crate::ParallelIterator;
-use crate::plumbing::{Aside, Consumer, Pace, Place, block_len, consume};
+use crate::plumbing::{Aside, Consumer, Pace, Place, block_len, consume, is_float};
 
 /// An associative operator over items `T`.
 pub(crate) trait Operator<T>: Sync {
@@ -17,6 +17,8 @@ pub(crate) trait Operator<T>: Sync {
     const IN_TREE: bool = !needs_drop::<Self::Value>();
     /// Whether it has a [`padding`](Self::padding).
     const PADS: bool = false;
+    /// Whether it may have [`arithmetic`](Self::arithmetic), as far as a constant can tell.
+    const MAY_BE_FLOAT: bool = Self::PADS && matches!(size_of::<Self::Value>(), 4 | 8);
 
     fn lift(&self, item: T) -> Self::Value;
 
@@ -158,13 +160,34 @@ impl<O> Reduce<O> {
     {
         if const { !O::IN_TREE } || !self.uses_tree() {
             state.folded = merge(state.folded.take(), value, &self.op());
-        } else if const { O::PADS } && self.0.arithmetic().is_some() {
+        } else if const { O::MAY_BE_FLOAT } && self.0.arithmetic().is_some() {
             let value = value.unwrap_or_else(|| pad(&self.0));
             state.shape.get().push_float(value, &self.tree_op());
         } else {
             state.shape.get().push(value, &self.tree_op());
         }
         state
+    }
+
+    /// Takes in a block of `len` positions.
+    #[inline(always)]
+    fn extend<T>(
+        &self,
+        shape: &mut Shape<O::Value>,
+        values: impl Iterator<Item = O::Value>,
+        len: usize,
+    ) where
+        O: Operator<T>,
+    {
+        if const { O::MAY_BE_FLOAT }
+            && is_float::<O::Value>()
+            && len == GROUP
+            && shape.is_between_groups()
+        {
+            shape.push_group(values, &self.op());
+        } else {
+            shape.extend(values, len, &self.tree_op());
+        }
     }
 
     /// Takes in items that have no positions, or whose grouping does not matter.
@@ -192,6 +215,7 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     const PACE: Pace = Pace {
         max_block: if O::IN_TREE { CAPACITY } else { Pace::DEFAULT.max_block },
         vectorize: !needs_drop::<O::Value>(),
+        wants_strides: if O::MAY_BE_FLOAT { Some(is_float::<O::Value>) } else { None },
         ..Pace::DEFAULT
     };
 
@@ -218,7 +242,7 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
         match block_len(&items) {
             Some(1) => self.feed_slot(state, items.next()),
             Some(len @ ..=CAPACITY) if const { O::IN_TREE } && self.uses_tree() => {
-                state.shape.get().extend(items.map(lift(&self.0)), len, &self.tree_op());
+                self.extend(state.shape.get(), items.map(lift(&self.0)), len);
                 state
             }
             _ => self.fold(state, items),
@@ -234,7 +258,7 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
         match block_len(&slots) {
             Some(1) => self.feed_slot(state, slots.next().flatten()),
             Some(len @ ..=CAPACITY) if const { O::IN_TREE && O::PADS } && self.uses_tree() => {
-                state.shape.get().extend(slots.map(lift_or_pad(&self.0)), len, &self.tree_op());
+                self.extend(state.shape.get(), slots.map(lift_or_pad(&self.0)), len);
                 state
             }
             Some(..=CAPACITY) if const { O::IN_TREE && !O::PADS } => {

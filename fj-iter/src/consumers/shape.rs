@@ -1,7 +1,7 @@
 //! A reduction whose grouping is fixed by the positions of its values.
 
 use super::floats::{Arithmetic, Groups};
-use super::pairwise::{Block, Leaves, fits_in_block};
+use super::pairwise::{Block, GROUP, Leaves, fits_in_block};
 use super::tail::Tail;
 use super::tree::{Tree, merge};
 
@@ -57,6 +57,20 @@ impl<V> Shape<V> {
             block.extend(values);
             self.absorb(block.take(), op);
         }
+    }
+
+    /// Whether a stride of floats would be a whole group.
+    #[inline(always)]
+    pub(super) fn is_between_groups(&self) -> bool {
+        self.tail.start.is_multiple_of(GROUP) && self.tail.values.len() == 0
+    }
+
+    /// Adds a whole group of floats. It is folded here, so that it need never leave the registers.
+    #[inline(always)]
+    pub(super) fn push_group(&mut self, values: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) {
+        let Body::Floats(groups) = &mut self.body else { unreachable!("only floats have groups") };
+        groups.push(values, op);
+        self.tail.start = self.tail.start.wrapping_add(GROUP);
     }
 
     /// The same for positions of which some have no value. Floats have padding instead.

@@ -6,6 +6,7 @@ use fj_core::plumbing::{Claims, width};
 
 use super::frame::share;
 use super::holding::{Copies, Holding, InFrame};
+use super::leaf::Leaf;
 use super::vectorize::vectorize;
 use super::{BLOCKS_PER_THREAD, pieces, turns};
 use crate::plumbing::{Consumer, Feed, Pace, Place, RunOf, unnumbered};
@@ -135,7 +136,7 @@ impl<H: Holding<F>, F: Feed, C: Consumer<F::Item>> Loop<'_, H, F, C> {
     };
 
     const IN_BLOCKS: ClaimAll<Self, H::Work, RunOf<C, F::Item>> =
-        match C::PACE.vectorize && !cfg!(debug_assertions) {
+        match C::PACE.vectorize && !C::PACE.stops_early && !cfg!(debug_assertions) {
             true => Self::claim_all_vectorized,
             false => Self::claim_all_plainly::<false>,
         };
@@ -164,13 +165,19 @@ impl<H: Holding<F>, F: Feed, C: Consumer<F::Item>> Loop<'_, H, F, C> {
         run: &mut RunOf<C, F::Item>,
     ) {
         let (consumer, start) = (self.consumer, claims.start());
-        let mut cursor = self.holding.cursor(start);
+        let cursor = self.holding.cursor(start);
         let mut state = run.take_state(consumer, self.place.part(start, self.len));
-        let mut own = F::State::default();
+        let mut leaf = Leaf::<H, F, C> {
+            consumer,
+            cursor,
+            own: F::State::default(),
+            origin: self.place.position,
+        };
+        let feed = const { if SINGLY { Leaf::feed_whole } else { Leaf::FEED_BLOCK } };
         while !consumer.is_done(&state)
             && let Some(claim) = if SINGLY { claims.next_item() } else { claims.next_block() }
         {
-            state = consumer.feed(state, H::redeem(&mut cursor, claim).items(&mut own));
+            state = feed(&mut leaf, claim, state);
         }
         run.put_state(state);
     }

@@ -22,6 +22,12 @@ pub(super) trait Holding<F>: Sync + Sized {
 
     /// The items of `claim`.
     fn redeem(cursor: &mut Self::Cursor, claim: Self::Work) -> F;
+
+    /// A copy of the next `len` items, claimed or not, if there is one.
+    #[inline(always)]
+    fn peek(_: &Self::Cursor, _len: usize) -> Option<F> {
+        None
+    }
 }
 
 /// The frame holds the feed itself, which suits any feed.
@@ -111,5 +117,10 @@ impl<F: Feed> Holding<F> for Copies<F> {
     #[inline(always)]
     fn redeem(rest: &mut F, claim: Permits) -> F {
         rest.cut_front(claim.0)
+    }
+
+    #[inline(always)]
+    fn peek(rest: &F, len: usize) -> Option<F> {
+        (rest.size() >= len).then(|| rest.view().cut_front(len))
     }
 }

@@ -5,6 +5,7 @@ mod fork;
 mod frame;
 mod holding;
 mod home;
+mod leaf;
 mod on_demand;
 mod pieces;
 mod ranges;

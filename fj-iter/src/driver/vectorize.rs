@@ -1,5 +1,8 @@
 //! Chooses the instruction set of a leaf loop at run time.
 
+#[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), debug_assertions))]
+use fearless_simd as _;
+
 /// Runs `work` with the widest vectors that the CPU has. Only code that is inlined into `work`
 /// gains, so it must be marked `#[inline(always)]`.
 ///

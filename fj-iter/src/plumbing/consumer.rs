@@ -91,6 +91,9 @@ pub trait Consumer<T>: Sync {
     }
 }
 
+/// Enough items to fill several of the widest vectors.
+pub(crate) const STRIDE: usize = 64;
+
 /// How a [`Consumer`] wants to be fed.
 #[derive(Clone, Copy, Debug)]
 pub struct Pace {
@@ -98,6 +101,11 @@ pub struct Pace {
     pub(crate) max_block: usize,
     /// Whether the loop is worth compiling for each instruction set.
     pub(crate) vectorize: bool,
+    /// Whether the loop may stop at any item, and so is vectorised only where it can read ahead.
+    pub(crate) stops_early: bool,
+    /// Tells whether to cut blocks into pieces of [`STRIDE`] items, a length that the compiler then
+    /// knows. The optimiser reduces the answer to a constant.
+    pub(crate) wants_strides: Option<fn() -> bool>,
     /// Whether the loop is the inner one of a `flat_map`.
     pub(crate) nested: bool,
     /// Whether the driver should work from the front and deliver outputs as it goes, beginning with
@@ -108,8 +116,14 @@ pub struct Pace {
 impl Pace {
     /// Blocks are long enough to hide the cost of claiming them, and short enough for a failure to
     /// stop the loop promptly.
-    pub(crate) const DEFAULT: Self =
-        Self { max_block: 2048, vectorize: true, nested: false, ordered: false };
+    pub(crate) const DEFAULT: Self = Self {
+        max_block: 2048,
+        vectorize: true,
+        stops_early: false,
+        wants_strides: None,
+        nested: false,
+        ordered: false,
+    };
 }
 
 /// Runs `iter` into `consumer`.

@@ -23,6 +23,9 @@ pub trait Feed: Send + Sized {
     /// Whether it owns nothing, and so has a [`view`](Self::view). Short loops over views are faster.
     #[doc(hidden)]
     const IS_VIEW: bool = false;
+    /// Whether it is a view for which [`reading_ahead`](Self::reading_ahead) does anything.
+    #[doc(hidden)]
+    const READS_AHEAD: bool = false;
 
     /// How many items are left.
     fn size(&self) -> usize;
@@ -45,6 +48,13 @@ pub trait Feed: Send + Sized {
     #[doc(hidden)]
     fn view(&self) -> Self {
         unreachable!("only a view can be copied")
+    }
+
+    /// Calls `work` on these items, which fill a window, where the compiler may load any of them.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn reading_ahead<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        work(self)
     }
 
     /// The piece lengths that the user asked for.

@@ -24,14 +24,15 @@ mod primitive;
 mod producer;
 mod run;
 mod stage;
+mod window;
 
 #[doc(hidden)]
 pub use crate::driver::vectorize;
 pub use crate::driver::{Splittable, drive_feed, drive_split};
 pub(crate) use aside::Aside;
 pub(crate) use block::{at_most, block_len, try_fold_unrolled, unnumbered};
-pub(crate) use consumer::feed_until_done;
 pub use consumer::{Consumer, Pace, consume};
+pub(crate) use consumer::{STRIDE, feed_until_done};
 pub(crate) use feed::no_feed;
 pub use feed::{Feed, Grain, IndexedSource, Items};
 pub(crate) use fuse::Fuse;
@@ -45,3 +46,4 @@ pub use producer::Producer;
 pub(crate) use run::merge;
 pub use run::{Run, RunOf};
 pub(crate) use stage::{Stage, Through, drive_through};
+pub(crate) use window::{WINDOW, is_window, window_items, with_window};

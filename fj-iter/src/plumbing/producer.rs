@@ -52,6 +52,17 @@ pub trait Producer: Send + Sized {
 
     /// `Some(Self::clone)`, if a clone is only a few words. Short loops are then faster.
     const COPY: Option<fn(&Self) -> Self> = None;
+
+    /// As [`Feed::READS_AHEAD`].
+    #[doc(hidden)]
+    const HAS_WINDOWS: bool = false;
+
+    /// As [`Feed::reading_ahead`].
+    #[doc(hidden)]
+    #[inline(always)]
+    fn in_window<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        work(self)
+    }
 }
 
 impl<P: Producer> Feed for P {
@@ -59,6 +70,7 @@ impl<P: Producer> Feed for P {
     type State = ();
     const PURE: bool = true;
     const IS_VIEW: bool = P::COPY.is_some();
+    const READS_AHEAD: bool = P::HAS_WINDOWS;
 
     #[inline]
     fn size(&self) -> usize {
@@ -78,6 +90,11 @@ impl<P: Producer> Feed for P {
     #[inline(always)]
     fn view(&self) -> Self {
         P::COPY.expect("only a view can be copied")(self)
+    }
+
+    #[inline(always)]
+    fn reading_ahead<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        self.in_window(work)
     }
 }
 

@@ -1,7 +1,7 @@
 //! The elements of slices.
 
 use crate::IntoParallelIterator;
-use crate::plumbing::{Items, Producer};
+use crate::plumbing::{Items, Producer, with_window};
 
 /// A parallel iterator over shared references to a slice's elements.
 #[derive(Debug)]
@@ -25,6 +25,8 @@ impl<'a, T: Sync> IntoParallelIterator for &'a [T] {
 impl<'a, T: Sync> Producer for Iter<'a, T> {
     type Item = &'a T;
     const COPY: Option<fn(&Self) -> Self> = Some(Self::clone);
+    // Anything wider is seldom tested in vectors, and its loop is better unrolled.
+    const HAS_WINDOWS: bool = size_of::<T>() <= 8 && !std::mem::needs_drop::<T>();
 
     #[inline]
     fn remaining(&self) -> usize {
@@ -41,6 +43,15 @@ impl<'a, T: Sync> Producer for Iter<'a, T> {
     #[inline]
     fn into_items(self) -> impl Items<Item = &'a T> {
         self.0.iter()
+    }
+
+    #[inline(always)]
+    fn in_window<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        with_window(
+            self.0.as_array().expect("a whole window"),
+            #[inline(always)]
+            |window| work(Self(window)),
+        )
     }
 }
 

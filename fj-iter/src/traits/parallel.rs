@@ -531,7 +531,8 @@ pub trait ParallelIterator: Sized + Send {
         F: Fn(Self::Item) -> R + Sync + Send,
         R: Try<Output = ()> + Send,
     {
-        find::any(self, |item| f(item).branch().break_value()).unwrap_or_else(|| R::from_output(()))
+        self.find_map_any(|item| f(item).branch().break_value())
+            .unwrap_or_else(|| R::from_output(()))
     }
 
     /// [`try_for_each`](Self::try_for_each) with a value as in [`map_with`](Self::map_with).
@@ -788,7 +789,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(&Self::Item) -> bool + Sync + Send,
     {
-        find::any(self, |item| Some(item).filter(&matches))
+        find::any(self, find::Matching(matches))
     }
 
     /// [`find_any`](Self::find_any) for a `Some` from `f`.
@@ -803,7 +804,7 @@ pub trait ParallelIterator: Sized + Send {
         F: Fn(Self::Item) -> Option<R> + Sync + Send,
         R: Send,
     {
-        find::any(self, f)
+        find::any(self, find::Mapping(f))
     }
 
     /// The first item that matches. Only the threads after a hit stop.
@@ -816,7 +817,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(&Self::Item) -> bool + Sync + Send,
     {
-        find::first(self, |item| Some(item).filter(&matches))
+        find::first(self, find::Matching(matches))
     }
 
     /// [`find_first`](Self::find_first) for a `Some` from `f`.
@@ -831,7 +832,7 @@ pub trait ParallelIterator: Sized + Send {
         F: Fn(Self::Item) -> Option<R> + Sync + Send,
         R: Send,
     {
-        find::first(self, f)
+        find::first(self, find::Mapping(f))
     }
 
     /// The last item that matches. An indexed iterator is searched from its end; any other is
@@ -845,7 +846,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(&Self::Item) -> bool + Sync + Send,
     {
-        find::last(self, |item| Some(item).filter(&matches))
+        find::last(self, find::Matching(matches))
     }
 
     /// [`find_last`](Self::find_last) for a `Some` from `f`.
@@ -860,7 +861,7 @@ pub trait ParallelIterator: Sized + Send {
         F: Fn(Self::Item) -> Option<R> + Sync + Send,
         R: Send,
     {
-        find::last(self, f)
+        find::last(self, find::Mapping(f))
     }
 
     #[doc(hidden)]
@@ -882,7 +883,7 @@ pub trait ParallelIterator: Sized + Send {
     where
         P: Fn(Self::Item) -> bool + Sync + Send,
     {
-        find::any(self, |item| matches(item).then_some(())).is_some()
+        self.find_map_any(|item| matches(item).then_some(())).is_some()
     }
 
     /// Whether every item matches.
