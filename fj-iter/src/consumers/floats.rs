@@ -1,12 +1,12 @@
 //! The order in which floats are added or multiplied.
 //!
-//! Those operators commute, so each aligned group of positions is folded in halves down to a few
-//! lanes, which needs no shuffling of vectors. The usual [`Tree`] combines the groups lane by lane,
-//! and the lanes meet last. A group that a claim or a theft has cut waits until it is whole, and the
-//! last one is padded with the identity.
+//! Those operators commute, so each aligned group of positions is folded down to a few lanes, which
+//! needs no shuffling of vectors. The usual [`Tree`] combines the groups lane by lane, and the lanes
+//! meet last. A group that a claim or a theft has cut waits until it is whole, and the last one is
+//! padded with the identity.
 //!
-//! A pipeline folds its whole groups as it makes them. The rest is compiled here, once, because
-//! generic code cannot rule it out for other types.
+//! A pipeline folds a whole group as it makes it. The rest is compiled here, once, because generic
+//! code cannot rule it out for other types.
 #![allow(unsafe_code)]
 
 use std::any::TypeId;
@@ -14,10 +14,13 @@ use std::iter::{self, Product, Sum};
 use std::mem;
 use std::ops::{Add, Mul};
 
-use super::pairwise::{Buffer, CAPACITY, GROUP, Lanes, Leaves, fold_group};
+use super::pairwise::{Buffer, GROUP, Lanes, Leaves, fold_group};
 use super::tail::Tail;
 use super::tree::Tree;
 use crate::driver::vectorize;
+
+/// Room for enough groups to hide the cost of reaching the tree.
+type Folded<V> = Buffer<Lanes<V>, [Lanes<f64>; 64]>;
 
 /// The reduction of some adjacent positions, up to their [`Tail`].
 pub(super) struct Groups<V> {
@@ -25,8 +28,8 @@ pub(super) struct Groups<V> {
     start: usize,
     /// The end of a group that began before `start`, once that is all there.
     head: Vec<V>,
-    /// The newest whole groups, which are added to the tree together.
-    folded: Buffer<Lanes<V>, [Lanes<f64>; CAPACITY / GROUP]>,
+    /// The newest whole groups, which are added to the tree together. A short loop has none.
+    folded: Option<Box<Folded<V>>>,
     totals: Tree<Lanes<V>>,
 }
 
@@ -37,7 +40,7 @@ impl<V> Groups<V> {
             arithmetic,
             start,
             head: Vec::new(),
-            folded: Buffer::new(),
+            folded: None,
             totals: Tree::at(start.div_ceil(GROUP)),
         }
     }
@@ -45,8 +48,9 @@ impl<V> Groups<V> {
     /// Adds a whole group.
     #[inline(always)]
     pub(super) fn push(&mut self, group: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) {
-        self.folded.push(fold_group(group, op));
-        if self.folded.is_full() {
+        let folded = self.folded.get_or_insert_with(Buffer::boxed);
+        folded.push(fold_group(group, op));
+        if folded.is_full() {
             (self.arithmetic.flush)(self);
         }
     }
@@ -132,7 +136,9 @@ impl<F: Float> Groups<F> {
     }
 
     fn flush<const MULTIPLIES: bool>(&mut self) {
-        self.totals.extend(self.folded.take(), &lanewise::<F, MULTIPLIES>);
+        if let Some(folded) = &mut self.folded {
+            self.totals.extend(folded.take(), &lanewise::<F, MULTIPLIES>);
+        }
     }
 
     fn append<const MULTIPLIES: bool>(

@@ -54,6 +54,11 @@ impl<V, Room> Buffer<V, Room> {
         Self { room: MaybeUninit::uninit(), len: 0, values: PhantomData }
     }
 
+    #[cold]
+    pub(super) fn boxed() -> Box<Self> {
+        Box::new(Self::new())
+    }
+
     #[inline(always)]
     fn slots(&mut self) -> &mut [MaybeUninit<V>] {
         if align_of::<V>() > align_of::<Room>() {
@@ -76,8 +81,15 @@ impl<V, Room> Buffer<V, Room> {
     /// Stores as many of `values` as there is room for.
     #[inline(always)]
     pub(super) fn extend(&mut self, values: impl Iterator<Item = V>) {
+        self.extend_by(Self::SLOTS - self.len, values);
+    }
+
+    /// Stores up to `count` of `values`, for which there must be room. With `take`, the loop would
+    /// have a second exit, and its last vector would be done an item at a time.
+    #[inline(always)]
+    pub(super) fn extend_by(&mut self, count: usize, values: impl Iterator<Item = V>) {
         let mut len = self.len;
-        for (slot, value) in self.slots()[len..].iter_mut().zip(values) {
+        for (slot, value) in self.slots()[len..][..count].iter_mut().zip(values) {
             slot.write(value);
             len += 1;
         }
@@ -180,13 +192,14 @@ pub(super) fn fold_group<V>(
     op: &impl Fn(V, V) -> V,
 ) -> Lanes<V> {
     const ROW: usize = 16;
+    const TOO_FEW: &str = "an iterator yielded fewer items than it promised";
     let (mut row, mut lanes) = (uninit::<V, ROW>(), uninit::<V, { ROW / 2 }>());
     for slot in &mut row {
-        slot.write(values.next().expect("a whole group"));
+        slot.write(values.next().expect(TOO_FEW));
     }
     for _ in 1..GROUP / ROW {
         for slot in &mut row {
-            let value = values.next().expect("a whole group");
+            let value = values.next().expect(TOO_FEW);
             // SAFETY: the slot is initialised, and is written again before it is next read.
             slot.write(op(unsafe { slot.assume_init_read() }, value));
         }

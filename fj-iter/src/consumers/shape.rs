@@ -50,7 +50,7 @@ impl<V> Shape<V> {
         if const { !fits_in_block::<V>() } {
             values.for_each(|value| self.push(Some(value), op));
         } else if len <= self.tail.room() {
-            self.tail.values.extend(values.take(len));
+            self.tail.values.extend_by(len, values);
             self.settle_if_full(op);
         } else {
             let mut block = Block::new();
