@@ -56,7 +56,9 @@ impl<I: ParallelIterator, S: Step<I::Item, Out: Send>> ParallelIterator for Mapp
         run: RunOf<C, S::Out>,
         place: Place,
     ) -> RunOf<C, S::Out> {
-        drive_through(self.base, &self.step, consumer, run, place)
+        // Apart, so that lending the step does not keep the base in memory too.
+        let Self { base, step } = self;
+        drive_through(base, &step, consumer, run, place)
     }
 
     fn feed(&mut self) -> impl Feed<Item = S::Out> {

@@ -30,7 +30,9 @@ impl<I: ParallelIterator, S: Stage<I::Item> + Send> ParallelIterator for Staged<
         run: RunOf<C, S::Out>,
         place: Place,
     ) -> RunOf<C, S::Out> {
-        drive_through(self.base, &self.stage, consumer, run, place)
+        // Apart, so that lending the stage does not keep the base in memory too.
+        let Self { base, stage } = self;
+        drive_through(base, &stage, consumer, run, place)
     }
 
     fn span(&self) -> Option<usize> {

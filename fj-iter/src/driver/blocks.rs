@@ -77,9 +77,10 @@ fn shared_driver<F: Feed, C: Consumer<F::Item>>() -> fn(F, &C, &mut RunOf<C, F::
     }
 }
 
+/// For a rare path. What `work` captures is copied only there, and elsewhere stays in registers.
 #[inline(never)]
-fn out_of_line(work: impl FnOnce()) {
-    work();
+pub(crate) fn out_of_line<R>(work: impl FnOnce() -> R) -> R {
+    work()
 }
 
 /// The most items that a thread may claim at once: a power of two, so that blocks are subtrees of

@@ -15,6 +15,7 @@ mod turns;
 mod vectorize;
 
 pub use blocks::drive_feed;
+pub(crate) use blocks::out_of_line;
 pub(crate) use fork::fork;
 pub(crate) use on_demand::{drive_on_demand, halvings_for};
 pub(crate) use ranges::drive_ranges;

@@ -4,6 +4,7 @@ use std::ops::{Range, RangeInclusive};
 use std::range;
 
 use super::into::into_parallel;
+use crate::driver::out_of_line;
 use crate::plumbing::{Consumer, Feed, Items, Place, Producer, RunOf, drive_feed};
 use crate::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 use sealed::Countable;
@@ -25,7 +26,7 @@ impl<T: Countable> IntoParallelIterator for Range<T> {
 
     #[inline]
     fn into_par_iter(self) -> Iter<T> {
-        let steps = (self.start < self.end).then(|| self.start.steps_to(self.end) - 1);
+        let steps = (self.start < self.end).then(|| self.start.forward(1).steps_to(self.end));
         Iter { first: self.start, steps }
     }
 }
@@ -57,8 +58,7 @@ impl<T: Countable> ParallelIterator for Iter<T> {
     fn drive<C: Consumer<T>>(self, consumer: &C, run: RunOf<C, T>, place: Place) -> RunOf<C, T> {
         match self.span() {
             Some(len) => drive_feed(Steps { first: self.first, len }, consumer, run, place),
-            // In parts, or the call would keep `self` in memory on the usual path too.
-            None => Self::drive_in_legs(self.first, self.steps.unwrap_or(0), consumer, run, place),
+            None => out_of_line(move || self.drive_in_legs(consumer, run, place)),
         }
     }
 
@@ -75,14 +75,14 @@ impl<T: Countable> ParallelIterator for Iter<T> {
 impl<T: Countable> Iter<T> {
     #[cold]
     fn drive_in_legs<C: Consumer<T>>(
-        mut first: T,
-        mut steps: u128,
+        self,
         consumer: &C,
         mut run: RunOf<C, T>,
         mut place: Place,
     ) -> RunOf<C, T> {
         /// As many items as can be counted with room to spare, and a whole subtree of a reduction.
         const LEG: usize = 1 << (usize::BITS - 1);
+        let (mut first, mut steps) = (self.first, self.steps.unwrap_or(0));
         loop {
             let rest = Self { first, steps: Some(steps) }.span();
             run = drive_feed(Steps { first, len: rest.unwrap_or(LEG) }, consumer, run, place);
