@@ -108,35 +108,34 @@ fn drive_blocks<H: Holding<F>, F: Feed, C: Consumer<F::Item>>(
     }
     let block = block_len(len, C::PACE.max_block);
     let (holding, work) = H::hold(feed, len);
-    let this =
-        &Loop { holding, len, consumer, place: place.coarse_if(block > 1), feed: PhantomData };
+    let this = &Loop { holding, len, place: place.coarse_if(block > 1), feed: PhantomData };
     let block = if block < MIN_BLOCK { 1 } else { block };
     share(work, block, consumer, run, move |claims, run| match block {
-        1 => Loop::<H, F, C>::SINGLY(this, claims, run),
-        _ => Loop::<H, F, C>::IN_BLOCKS(this, claims, run),
+        1 => Loop::<H, F, C>::SINGLY(this, consumer, claims, run),
+        _ => Loop::<H, F, C>::IN_BLOCKS(this, consumer, claims, run),
     });
 }
 
 /// What the threads of one loop share.
-struct Loop<'a, H, F, C> {
+struct Loop<H, F, C> {
     holding: H,
     len: usize,
-    consumer: &'a C,
     place: Place,
-    feed: PhantomData<fn() -> F>,
+    feed: PhantomData<fn(&C) -> F>,
 }
 
-/// Works through one thread's run of the loop `L`.
-type ClaimAll<L, W, R> = fn(&L, Claims<'_, W>, &mut R);
+/// Works through one thread's run of the loop `L`. As an argument, the consumer is known not to
+/// change, and need not be loaded again after each claim.
+type ClaimAll<L, C, W, R> = fn(&L, &C, Claims<'_, W>, &mut R);
 
-impl<H: Holding<F>, F: Feed, C: Consumer<F::Item>> Loop<'_, H, F, C> {
+impl<H: Holding<F>, F: Feed, C: Consumer<F::Item>> Loop<H, F, C> {
     /// Short loops have a function of their own, except where it would only slow the build.
-    const SINGLY: ClaimAll<Self, H::Work, RunOf<C, F::Item>> = match cfg!(debug_assertions) {
+    const SINGLY: ClaimAll<Self, C, H::Work, RunOf<C, F::Item>> = match cfg!(debug_assertions) {
         true => Self::IN_BLOCKS,
         false => Self::claim_all_plainly::<true>,
     };
 
-    const IN_BLOCKS: ClaimAll<Self, H::Work, RunOf<C, F::Item>> =
+    const IN_BLOCKS: ClaimAll<Self, C, H::Work, RunOf<C, F::Item>> =
         match C::PACE.vectorize && !C::PACE.stops_early && !cfg!(debug_assertions) {
             true => Self::claim_all_vectorized,
             false => Self::claim_all_plainly::<false>,
@@ -145,27 +144,34 @@ impl<H: Holding<F>, F: Feed, C: Consumer<F::Item>> Loop<'_, H, F, C> {
     #[inline(never)]
     fn claim_all_plainly<const SINGLY: bool>(
         &self,
+        consumer: &C,
         claims: Claims<'_, H::Work>,
         run: &mut RunOf<C, F::Item>,
     ) {
-        self.claim_all::<SINGLY>(claims, run);
+        self.claim_all::<SINGLY>(consumer, claims, run);
     }
 
     #[inline(never)]
-    fn claim_all_vectorized(&self, claims: Claims<'_, H::Work>, run: &mut RunOf<C, F::Item>) {
+    fn claim_all_vectorized(
+        &self,
+        consumer: &C,
+        claims: Claims<'_, H::Work>,
+        run: &mut RunOf<C, F::Item>,
+    ) {
         vectorize(
             #[inline(always)]
-            move || self.claim_all::<false>(claims, run),
+            move || self.claim_all::<false>(consumer, claims, run),
         );
     }
 
     #[inline(always)]
     fn claim_all<const SINGLY: bool>(
         &self,
+        consumer: &C,
         mut claims: Claims<'_, H::Work>,
         run: &mut RunOf<C, F::Item>,
     ) {
-        let (consumer, start) = (self.consumer, claims.start());
+        let start = claims.start();
         let cursor = self.holding.cursor(start);
         let mut state = run.take_state(consumer, self.place.part(start, self.len));
         let mut leaf = Leaf::<H, F, C> {
