@@ -5,7 +5,7 @@ use std::{iter, mem};
 
 use super::seed::{Seed, Template};
 use crate::ParallelIterator;
-use crate::plumbing::{Consumer, Place, RunOf, Stage, drive_through};
+use crate::plumbing::{Consumer, Place, RunOf, Stage, Through};
 
 /// The iterator of [`fold`](ParallelIterator::fold).
 #[derive(Clone)]
@@ -79,12 +79,14 @@ pub(super) fn drive_fold<I: ParallelIterator, F: Folder<I::Item>, C: Consumer<F:
     place: Place,
 ) -> RunOf<C, F::Total> {
     let stage = Folding { folder, has_yielded: AtomicBool::new(false) };
-    let run = drive_through(base, &stage, consumer, run, place);
-    if stage.has_yielded.into_inner() {
+    let through = Through { stage, next: consumer };
+    let run = through.drive(base, run, place);
+    let Folding { folder, has_yielded } = through.stage;
+    if has_yielded.into_inner() {
         return run;
     }
     // As in a serial fold, no items give the identity.
-    run.advance(consumer, place, |state| consumer.feed(state, iter::once(stage.folder.start())))
+    run.advance(consumer, place, |state| consumer.feed(state, iter::once(folder.start())))
 }
 
 struct Folding<F> {

@@ -1,6 +1,6 @@
 //! What all the one-to-one adaptors share.
 
-use crate::plumbing::{Consumer, Feed, Grain, Items, Place, RunOf, Stage, drive_through};
+use crate::plumbing::{Consumer, Feed, Grain, Items, Place, RunOf, Stage, Through};
 use crate::{IndexedParallelIterator, ParallelIterator};
 
 /// What an adaptor does to one item.
@@ -56,9 +56,7 @@ impl<I: ParallelIterator, S: Step<I::Item, Out: Send>> ParallelIterator for Mapp
         run: RunOf<C, S::Out>,
         place: Place,
     ) -> RunOf<C, S::Out> {
-        // Apart, so that lending the step does not keep the base in memory too.
-        let Self { base, step } = self;
-        drive_through(base, &step, consumer, run, place)
+        Through { stage: self.step, next: consumer }.drive(self.base, run, place)
     }
 
     fn feed(&mut self) -> impl Feed<Item = S::Out> {

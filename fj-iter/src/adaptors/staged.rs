@@ -2,7 +2,7 @@
 
 use super::mapped::{Step, bind};
 use crate::ParallelIterator;
-use crate::plumbing::{Consumer, Place, RunOf, Stage, drive_through};
+use crate::plumbing::{Consumer, Place, RunOf, Stage, Through};
 
 /// An iterator that turns each item of `I` into any number of others.
 #[derive(Clone)]
@@ -30,9 +30,7 @@ impl<I: ParallelIterator, S: Stage<I::Item> + Send> ParallelIterator for Staged<
         run: RunOf<C, S::Out>,
         place: Place,
     ) -> RunOf<C, S::Out> {
-        // Apart, so that lending the stage does not keep the base in memory too.
-        let Self { base, stage } = self;
-        drive_through(base, &stage, consumer, run, place)
+        Through { stage: self.stage, next: consumer }.drive(self.base, run, place)
     }
 
     fn span(&self) -> Option<usize> {

@@ -45,5 +45,5 @@ pub use primitive::{is_float, is_integer};
 pub use producer::Producer;
 pub(crate) use run::merge;
 pub use run::{Run, RunOf};
-pub(crate) use stage::{Stage, Through, drive_through};
+pub(crate) use stage::{Stage, Through};
 pub(crate) use window::{WINDOW, is_window, window_items, with_window};

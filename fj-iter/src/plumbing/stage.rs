@@ -46,32 +46,38 @@ pub trait Stage<T>: Sync {
     }
 }
 
-/// Drives `base` through `stage` into `next`.
-#[inline(always)]
-pub(crate) fn drive_through<I: ParallelIterator, S: Stage<I::Item>, C: Consumer<S::Out>>(
-    base: I,
-    stage: &S,
-    next: &C,
-    run: RunOf<C, S::Out>,
-    place: Place,
-) -> RunOf<C, S::Out> {
-    let open = run.open.map(with_default);
-    let Run { done, open } =
-        base.drive(&Through { stage, next }, Run { done: run.done, open }, place);
-    match open {
-        Some((mut own, state)) => Run { done, open: Some(stage.flush(&mut own, next, state)) },
-        None => Run { done, open: None },
-    }
-}
-
 fn with_default<Own: Default, S>(state: S) -> (Own, S) {
     (Own::default(), state)
 }
 
-/// The consumer that `stage` makes of `next`.
+/// The consumer that `stage` makes of `next`. Owning the stage saves each item a load.
 pub(crate) struct Through<'a, S, C> {
-    pub(crate) stage: &'a S,
+    pub(crate) stage: S,
     pub(crate) next: &'a C,
+}
+
+impl<S, C> Through<'_, S, C> {
+    /// Drives `base` through the stage into the next consumer.
+    #[inline(always)]
+    pub(crate) fn drive<I: ParallelIterator>(
+        &self,
+        base: I,
+        run: RunOf<C, S::Out>,
+        place: Place,
+    ) -> RunOf<C, S::Out>
+    where
+        S: Stage<I::Item>,
+        C: Consumer<S::Out>,
+    {
+        let open = run.open.map(with_default);
+        let Run { done, open } = base.drive(self, Run { done: run.done, open }, place);
+        match open {
+            Some((mut own, state)) => {
+                Run { done, open: Some(self.stage.flush(&mut own, self.next, state)) }
+            }
+            None => Run { done, open: None },
+        }
+    }
 }
 
 impl<T, S: Stage<T>, C: Consumer<S::Out>> Consumer<T> for Through<'_, S, C> {

@@ -29,9 +29,10 @@ pub(super) fn append<T: Send>(feed: impl Feed<Item = T>, target: &mut Vec<T>) {
 /// Stops at a `None`, and then leaves `target` as it was.
 pub(super) fn append_if_all_some<T: Send>(feed: impl Feed<Item = Option<T>>, target: &mut Vec<T>) {
     let len = feed.size();
-    let (slots, stage) = (Slots::reserve(target, len), UntilNone::new(Unchanged));
-    let written = fill(feed, len, &Through { stage: &stage, next: &slots });
-    if !stage.has_ended() {
+    let slots = Slots::reserve(target, len);
+    let until_none = Through { stage: UntilNone::new(Unchanged), next: &slots };
+    let written = fill(feed, len, &until_none);
+    if !until_none.stage.has_ended() {
         slots.commit(written);
     }
 }
