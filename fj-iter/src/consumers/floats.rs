@@ -1,9 +1,9 @@
 //! The order in which floats are added or multiplied.
 //!
-//! Those operators commute, so each aligned group of positions is folded down to a few lanes, which
-//! needs no shuffling of vectors. The usual [`Tree`] combines the groups lane by lane, and the lanes
-//! meet last. A group that a claim or a theft has cut waits until it is whole, and the last one is
-//! padded with the identity.
+//! Those operators commute, so each aligned group of positions is folded in halves down to a few
+//! lanes, which needs no shuffling of vectors. The usual [`Tree`] combines the groups lane by lane,
+//! and the lanes meet last. A group that a claim or a theft has cut waits until it is whole, and the
+//! last one is padded with the identity.
 //!
 //! A pipeline folds a whole group as it makes it. The rest is compiled here, once, because generic
 //! code cannot rule it out for other types.

@@ -185,30 +185,27 @@ impl<V> Leaves<'_, V> {
     }
 }
 
-/// Folds a group of values into lanes, a row at a time so that they can stay in registers.
+/// Folds the back half of a group onto its front, until few values are left. The first fold is done
+/// as the values come, so that they fit in registers.
 #[inline(always)]
 pub(super) fn fold_group<V>(
     mut values: impl Iterator<Item = V>,
     op: &impl Fn(V, V) -> V,
 ) -> Lanes<V> {
-    const ROW: usize = 16;
     const TOO_FEW: &str = "an iterator yielded fewer items than it promised";
-    let (mut row, mut lanes) = (uninit::<V, ROW>(), uninit::<V, { ROW / 2 }>());
-    for slot in &mut row {
+    let (mut half, mut lanes) = (uninit::<V, { GROUP / 2 }>(), uninit::<V, { GROUP / 8 }>());
+    for slot in &mut half {
         slot.write(values.next().expect(TOO_FEW));
     }
-    for _ in 1..GROUP / ROW {
-        for slot in &mut row {
-            let value = values.next().expect(TOO_FEW);
-            // SAFETY: the slot is initialised, and is written again before it is next read.
-            slot.write(op(unsafe { slot.assume_init_read() }, value));
-        }
+    for slot in &mut half {
+        let back = values.next().expect(TOO_FEW);
+        // SAFETY: the slot is initialised, and is written again before it is next read.
+        slot.write(op(unsafe { slot.assume_init_read() }, back));
     }
-    for (index, slot) in lanes.iter_mut().enumerate() {
-        // SAFETY: the row is initialised, and each value is read once.
-        slot.write(unsafe {
-            op(row[index].assume_init_read(), row[index + ROW / 2].assume_init_read())
-        });
+    for (lane, slot) in lanes.iter_mut().enumerate() {
+        // SAFETY: `half` is initialised, and each value is read once.
+        let row = |row: usize| unsafe { half[row * GROUP / 8 + lane].assume_init_read() };
+        slot.write(op(op(row(0), row(2)), op(row(1), row(3))));
     }
     // SAFETY: the loop has filled them.
     unsafe { lanes.as_ptr().cast::<Lanes<V>>().read() }

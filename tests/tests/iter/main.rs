@@ -8,5 +8,6 @@ mod early_exit;
 mod open_traits;
 mod ordered;
 mod reproducibility;
+mod searches;
 mod states;
 mod thefts;
