@@ -95,11 +95,10 @@ impl<'worker> Idler<'worker> {
             }
             // Spinning without the prospect of a seat only takes a core from those who have one.
             let has_seat = self.pool.seats.free_beyond(self.pool.roster.searchers() / 2);
-            if !has_seat || !spin.pause(|| false) {
+            if !has_seat || !self.searcher.pause(&mut spin) {
                 return worked;
             }
             reach = Reach::Nearby;
-            self.searcher.let_others_run();
         }
     }
 

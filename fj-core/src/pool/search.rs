@@ -2,6 +2,7 @@
 
 use super::{Registry, around};
 use crate::steal::{Lane, Loot, Miss};
+use crate::sys::spin::Spin;
 use crate::sys::sync::Relaxed;
 use crate::task::{Job, TaskRef, drain};
 use crate::thread::{Admission, Presence};
@@ -34,6 +35,8 @@ pub(super) struct Searcher<'pool> {
     random: fastrand::Rng,
     /// Looks since the last find.
     misses: u32,
+    /// Whether its latest work was stolen.
+    was_thief: bool,
 }
 
 pub(crate) enum Find {
@@ -53,13 +56,20 @@ impl Find {
 impl<'pool> Searcher<'pool> {
     pub(super) fn new(pool: &'pool Arc<Registry>, index: usize) -> Self {
         let random = fastrand::Rng::with_seed(index as u64);
-        Self { pool, seat: index, victim: 0, random, misses: 0 }
+        Self { pool, seat: index, victim: 0, random, misses: 0, was_thief: false }
     }
 
-    pub(super) fn let_others_run(&self) {
-        if self.misses.is_multiple_of(LOOKS_PER_YIELD) {
+    /// Waits for the next look. Returns false once `spin` is over.
+    pub(super) fn pause(&self, spin: &mut Spin) -> bool {
+        // A dedicated pool's caller sleeps, and a thief takes its core. Linux wakes the caller there
+        // by an interrupt, which costs microseconds, unless the thief has yielded since.
+        let may_hold_callers_core = self.was_thief && self.pool.dedicated.load(Relaxed);
+        let yields = may_hold_callers_core || self.misses.is_multiple_of(LOOKS_PER_YIELD);
+        let goes_on = spin.pause(|| yields);
+        if goes_on && yields {
             std::thread::yield_now();
         }
+        goes_on
     }
 
     /// Runs work if it can find some and a seat, and returns how long that took. The worker counts
@@ -82,6 +92,7 @@ impl<'pool> Searcher<'pool> {
         }
         let seat = pool.seats.try_take(self.seat);
         let borrowed = || (!pool.calls.is_empty()).then(|| pool.seats.try_borrow(self.seat))?;
+        let admission = Admission::Seated(seat.or_else(borrowed).ok_or(Miss::Soon)?);
         let work = |presence: &Presence<'_>| {
             let find = match seat {
                 Some(_) => find(presence, self.victim, reach)?,
@@ -89,7 +100,6 @@ impl<'pool> Searcher<'pool> {
             };
             Ok(self.run(presence, find, seat.is_some()))
         };
-        let admission = Admission::Seated(seat.or_else(borrowed).ok_or(Miss::Soon)?);
         let outcome = Presence::enter(pool, admission, work);
         match outcome {
             Ok(_) => self.misses = 0,
@@ -104,7 +114,7 @@ impl<'pool> Searcher<'pool> {
         self.victim = self.random.usize(..self.pool.lanes.count().max(1));
     }
 
-    fn run(&self, presence: &Presence<'_>, find: Find, may_stay: bool) -> Duration {
+    fn run(&mut self, presence: &Presence<'_>, find: Find, may_stay: bool) -> Duration {
         let pool = self.pool;
         pool.roster.stop_searching();
         match &find {
@@ -114,7 +124,8 @@ impl<'pool> Searcher<'pool> {
             }
             _ => pool.wake_helper(),
         }
-        if self.misses <= LOOKS_PER_YIELD && matches!(find, Find::Loot(_)) {
+        self.was_thief = matches!(find, Find::Loot(_));
+        if self.was_thief && self.misses <= LOOKS_PER_YIELD {
             // Work that came this easily is plentiful, so wake-ups should spread as a tree.
             pool.wake_another();
         }
