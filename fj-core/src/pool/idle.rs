@@ -57,6 +57,7 @@ impl<'worker> Idler<'worker> {
                 (naps, idle_since) = (Naps::new(), None);
             }
             let idle_for = idle_since.get_or_insert_with(Instant::now).elapsed();
+            self.searcher.has_rested = true;
             spin = match self.rest(&mut naps, idle_for) {
                 Wakeup::Summons => {
                     (naps, idle_since) = (Naps::new(), None);

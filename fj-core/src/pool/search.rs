@@ -37,6 +37,8 @@ pub(super) struct Searcher<'pool> {
     misses: u32,
     /// Whether its latest work was stolen.
     was_thief: bool,
+    /// Whether it has found nothing since it started or last rested.
+    pub(super) has_rested: bool,
 }
 
 pub(crate) enum Find {
@@ -56,7 +58,7 @@ impl Find {
 impl<'pool> Searcher<'pool> {
     pub(super) fn new(pool: &'pool Arc<Registry>, index: usize) -> Self {
         let random = fastrand::Rng::with_seed(index as u64);
-        Self { pool, seat: index, victim: 0, random, misses: 0, was_thief: false }
+        Self { pool, seat: index, victim: 0, random, misses: 0, was_thief: false, has_rested: true }
     }
 
     /// Waits for the next look. Returns false once `spin` is over.
@@ -117,17 +119,25 @@ impl<'pool> Searcher<'pool> {
     fn run(&mut self, presence: &Presence<'_>, find: Find, may_stay: bool) -> Duration {
         let pool = self.pool;
         pool.roster.stop_searching();
+        self.was_thief = matches!(find, Find::Loot(_));
+        let has_rested = std::mem::take(&mut self.has_rested);
         match &find {
             // A napper is enough, in case the call proves long.
             Find::Job(job) if job.is_short_call(pool) && !pool.has_tasks() => {
                 pool.watcher_has_left(false)
             }
-            _ => pool.wake_helper(),
-        }
-        self.was_thief = matches!(find, Find::Loot(_));
-        if self.was_thief && self.misses <= LOOKS_PER_YIELD {
-            // Work that came this easily is plentiful, so wake-ups should spread as a tree.
-            pool.wake_another();
+            // Work that has waited for a sleeper may be plentiful, so wake-ups spread as a tree.
+            _ if has_rested && (self.was_thief || pool.has_tasks()) => {
+                pool.wake_another();
+                pool.wake_another();
+            }
+            _ => {
+                pool.wake_helper();
+                // Work that came this easily is enough for one more.
+                if self.was_thief && self.misses <= LOOKS_PER_YIELD {
+                    pool.wake_another();
+                }
+            }
         }
         let started = Instant::now();
         match find {

@@ -4,7 +4,10 @@ use crate::rig::*;
 use fj_core::plumbing::{Claims, divide};
 use fj_core::{Pool, RecursiveTask, join};
 use fj_tests::{POOL_SIZES, pool, watchdog};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::SeqCst;
 use std::sync::{Arc, Barrier};
+use std::thread;
 use std::time::Duration;
 
 /// Runs `count` items that each wait for all the others.
@@ -68,7 +71,7 @@ fn forks_overlap() {
 fn a_join_wakes_a_pool_however_long_it_has_slept() {
     on_each_kind(|pool, threads| {
         for micros in [0, 30, 100, 300, 1000, 3000, 10_000, 30_000, 200_000] {
-            std::thread::sleep(Duration::from_micros(micros));
+            thread::sleep(Duration::from_micros(micros));
             pool.invoke(|| meet_by(by_joins, threads.min(2)));
         }
     });
@@ -114,4 +117,30 @@ fn the_first_half_of_a_join_runs_first_and_on_the_caller() {
         let id = || std::thread::current().id();
         pool.invoke(|| (0..1000).for_each(|_| assert_eq!(join(id, || ()).0, id())));
     });
+}
+
+/// One after another, the wake-ups of a large pool would take milliseconds.
+#[test]
+fn each_woken_thread_that_finds_work_calls_two_more() {
+    const THREADS: usize = 64;
+    for call in [by_joins, by_scope, by_loop] {
+        let counts = watchdog("the items meet", move || {
+            let (pool, all, caller) =
+                (pool(THREADS), Barrier::new(THREADS), thread::current().id());
+            let (thieves, shortfalls) = (AtomicUsize::new(0), Counter::default());
+            let item = |_| {
+                if thread::current().id() != caller {
+                    let (thieves, stats) = (thieves.fetch_add(1, SeqCst) + 1, pool.stats());
+                    // A searcher that is trying a seat counts twice, so a half-full pool may look full.
+                    if stats.threads + stats.wakes < (2 * thieves).min(THREADS / 2) {
+                        shortfalls.bump();
+                    }
+                }
+                all.wait();
+            };
+            pool.invoke(|| call(THREADS, &item));
+            (thieves.into_inner(), shortfalls.get())
+        });
+        assert_eq!(counts, (THREADS - 1, 0));
+    }
 }
