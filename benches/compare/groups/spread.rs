@@ -4,18 +4,18 @@ use super::Group;
 use crate::libraries::sides;
 use fj_benches::harness::{Effort, Outcome, Race, Row, Side, Sides, Target};
 use fj_benches::report;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Barrier, Mutex};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// Longer than spreading takes, so that no thread has time for two items unless one was left over.
 const NAP: Duration = Duration::from_millis(50);
 
 type Spread = fn(usize, &(dyn Fn() + Sync));
 
-/// The steals, wakes and barriers of each call on fj, under its row's name.
-static COUNTS: Mutex<Vec<(String, [usize; 3])>> = Mutex::new(Vec::new());
+/// The steals, wakes, barriers and rounds of each call on fj, under its row's name.
+static COUNTS: Mutex<Vec<(String, [usize; 4])>> = Mutex::new(Vec::new());
 
 pub fn group() -> Group {
     let shapes = [
@@ -36,7 +36,9 @@ pub fn group() -> Group {
             50 ms. The times are what the call takes beyond those 50 ms, to wake the threads, hand \
             the items out and gather them, with the call's CPU time in brackets. With fewer cores \
             than threads, the wakes queue for a core. The counts are medians for one call, from \
-            `Pool::stats`; a barrier is a `membarrier` call.",
+            `Pool::stats`; a barrier is a `membarrier` call. Rounds are how many wake-ups follow one \
+            another, which sets the time on many cores: they are timed in a new pool whose threads \
+            each take 50 ms to start.",
         rows: rows.collect(),
         effort: Effort { sample: NAP, min_rounds: 11, budget: Duration::ZERO },
         tabulate,
@@ -47,6 +49,7 @@ pub fn group() -> Group {
 fn race(name: String, sides: &Sides<Spread>, threads: usize) -> Race {
     let rayon = rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("rayon's pool");
     let fj = fj_core::Pool::builder().threads(threads).build().expect("fj's pool");
+    let rounds = rounds_of_wakes(sides.of(Side::Fj), threads);
     let both = [Side::Rayon, Side::Fj];
     let sides = Sides::new(both, both.map(|side| (side, sides.of(side))));
     Race::reading(sides, move |(side, spread)| {
@@ -65,11 +68,20 @@ fn race(name: String, sides: &Sides<Spread>, threads: usize) -> Race {
                 after.steals - before.steals,
                 after.wakes - before.wakes,
                 after.barriers - before.barriers,
+                rounds,
             ];
             COUNTS.lock().expect("no holder panics").push((name.clone(), counts));
         }
         ran.into_inner()
     })
+}
+
+fn rounds_of_wakes(spread: Spread, threads: usize) -> usize {
+    let slow_to_start = fj_core::Pool::builder().threads(threads).on_start(|_| thread::sleep(NAP));
+    let (pool, all) = (slow_to_start.build().expect("fj's pool"), Barrier::new(threads));
+    let began = Instant::now();
+    pool.invoke(|| spread(threads, &|| _ = all.wait()));
+    began.elapsed().div_duration_f64(NAP) as usize
 }
 
 fn tabulate(outcomes: &[Outcome]) -> String {
@@ -85,9 +97,9 @@ fn tabulate(outcomes: &[Outcome]) -> String {
         };
         let mut cells = vec![row.name.clone()];
         cells.extend(times.map(|it| format!("{} ({})", beyond_nap(it.wall), report::time(it.cpu))));
-        cells.extend((0..3).map(median_count));
+        cells.extend((0..4).map(median_count));
         cells
     };
-    let header = ["work", "rayon", "fj", "fj's steals", "wakes", "barriers"];
+    let header = ["work", "rayon", "fj", "fj's steals", "wakes", "barriers", "rounds"];
     report::table(&header, &outcomes.iter().map(cells).collect::<Vec<_>>())
 }
