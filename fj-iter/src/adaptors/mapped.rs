@@ -118,7 +118,7 @@ impl<F: Feed, S: Step<F::Item>> Feed for MappedFeed<'_, F, S> {
     type State = (F::State, S::Own);
     const GRAINED: bool = F::GRAINED;
     const IS_VIEW: bool = F::IS_VIEW;
-    const READS_AHEAD: bool = F::READS_AHEAD;
+    const READS_AHEAD: bool = F::READS_AHEAD && size_of::<S::Own>() == 0;
 
     #[inline]
     fn size(&self) -> usize {

@@ -32,7 +32,8 @@ impl<A: Feed, B: Feed> Feed for Abreast<A, B> {
     const PURE: bool = A::PURE && B::PURE;
     const IS_VIEW: bool = A::IS_VIEW && B::IS_VIEW;
     /// Only one side can be an argument, and `enumerate` has its slice on the right.
-    const READS_AHEAD: bool = A::IS_VIEW && !A::READS_AHEAD && B::READS_AHEAD;
+    const READS_AHEAD: bool =
+        A::IS_VIEW && size_of::<A::State>() == 0 && !A::READS_AHEAD && B::READS_AHEAD;
 
     #[inline]
     fn size(&self) -> usize {

@@ -54,14 +54,10 @@ impl<H: Holding<F>, F: Feed, C: Consumer<F::Item>> Leaf<'_, H, F, C> {
         let window = H::peek(&self.cursor, WINDOW).filter(|_| (STRIDE..=WINDOW).contains(&len));
         let Some(window) = window else { return self.feed_whole(claim, state) };
         H::redeem(&mut self.cursor, claim);
-        // The call would keep whatever it borrows out of registers.
-        let (consumer, mut own) = (self.consumer, std::mem::take(&mut self.own));
-        let lent = &mut own;
-        let state = window.reading_ahead(
+        let consumer = self.consumer;
+        window.reading_ahead(
             #[inline(always)]
-            move |window| consumer.feed(state, window_items(window, len, lent)),
-        );
-        self.own = own;
-        state
+            move |window| consumer.feed(state, window_items(window, len, &mut F::State::default())),
+        )
     }
 }

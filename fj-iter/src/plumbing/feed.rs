@@ -23,7 +23,7 @@ pub trait Feed: Send + Sized {
     /// Whether it owns nothing, and so has a [`view`](Self::view). Short loops over views are faster.
     #[doc(hidden)]
     const IS_VIEW: bool = false;
-    /// Whether it is a view for which [`reading_ahead`](Self::reading_ahead) does anything.
+    /// Whether [`reading_ahead`](Self::reading_ahead) does anything. Then it is a view with no state.
     #[doc(hidden)]
     const READS_AHEAD: bool = false;
 

@@ -83,7 +83,11 @@ impl<S, C> Through<'_, S, C> {
 impl<T, S: Stage<T>, C: Consumer<S::Out>> Consumer<T> for Through<'_, S, C> {
     type State = (S::Own, C::State);
     type Output = C::Output;
-    const PACE: Pace = Pace { vectorize: S::VECTORIZE && C::PACE.vectorize, ..C::PACE };
+    const PACE: Pace = {
+        // A search cannot run ahead through a stage that changes with each item.
+        let is_in_the_way = C::PACE.stops_early && size_of::<S::Own>() > 0;
+        Pace { vectorize: S::VECTORIZE && C::PACE.vectorize && !is_in_the_way, ..C::PACE }
+    };
 
     #[inline]
     fn start(&self, place: Place) -> Self::State {
