@@ -3,7 +3,7 @@ use std::marker::PhantomData;
 use std::sync::MutexGuard;
 
 use fj_iter::prelude::*;
-use fj_tests::{panic_message, pool};
+use fj_tests::{Ledger, fail, panic_message, pool};
 
 use crate::harness::*;
 
@@ -67,6 +67,26 @@ fn a_float_sum_over_a_map_has_the_bits_of_one_over_a_slice() {
         let sum: f64 = stalling(map.fj_par_iter()).map(|(_, value)| value).sum();
         assert_eq!(sum.to_bits(), expected.to_bits());
     });
+}
+
+#[test]
+fn a_collection_too_large_to_list_keeps_its_order_bits_and_values() {
+    let v: Vec<f64> = digits(9000, u32::MAX).iter().map(|&x| 1.0 / f64::from(x)).collect();
+    let (expected, ledger) = (pool(1).invoke(|| v.fj_par_iter().sum::<f64>()), Ledger::default());
+    let bulky = || {
+        let list: LinkedList<_> = v.iter().map(|&x| (ledger.track(x), [0_u8; 2048])).collect();
+        stalling(list.into_fj_par_iter()).map(|(tracked, _)| tracked.value)
+    };
+    for threads in [2, 8] {
+        pool(threads).invoke(|| {
+            assert_eq!(bulky().collect::<Vec<_>>(), v);
+            assert_eq!(bulky().sum::<f64>().to_bits(), expected.to_bits());
+            assert_eq!(bulky().find_first(|&x| x == v[4000]), Some(v[4000]));
+            let fails = || bulky().any(|x| x == v[4000] && fail("midway"));
+            assert_eq!(panic_message(fails), "midway");
+        });
+    }
+    ledger.assert_each_dropped_once();
 }
 
 #[test]

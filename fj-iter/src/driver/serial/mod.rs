@@ -53,25 +53,38 @@ pub(crate) fn drive_in_batches<I: ExactSizeIterator + Send, C: Consumer<I::Item>
     let block = block_len(len, C::PACE.max_block);
     let place = place.coarse_if(block > 1);
     let place_of = |turn| place.part(turn as usize * block, len);
-    let pull = |items: &mut I, batch: &mut Vec<I::Item>| refill(batch, items, block);
+    let pull = |walk: &mut Option<I>, batch: &mut Vec<I::Item>| refill(batch, walk, block);
     let feed = |(), batch: &mut Vec<I::Item>, state| consumer.feed(state, batch.drain(..));
-    take_turns(Source::new(items, block), width().min(len), consumer, run, place_of, pull, feed)
+    take_turns(
+        Source::new(Some(items), block),
+        width().min(len),
+        consumer,
+        run,
+        place_of,
+        pull,
+        feed,
+    )
 }
 
-/// Out of line, the compiler knows that the arguments do not alias, and keeps both in registers.
-/// `extend` would be a further call, which hides that again.
+/// Both are locals meanwhile, and the batch plainly has room. Only then do they stay in registers,
+/// and is a tree's `next` inlined.
 #[inline(never)]
 fn refill<I: ExactSizeIterator>(
     batch: &mut Vec<I::Item>,
-    items: &mut I,
+    walk: &mut Option<I>,
     most: usize,
 ) -> Option<()> {
+    let mut items = walk.take()?;
     batch.reserve(most.min(items.len()));
-    while batch.len() < most.min(batch.capacity())
-        && let Some(item) = items.next()
-    {
-        batch.push(item);
+    let mut filling = std::mem::take(batch);
+    for _ in 0..most {
+        if filling.len() == filling.capacity() {
+            break;
+        }
+        let Some(item) = items.next() else { break };
+        filling.push(item);
     }
+    (*batch, *walk) = (filling, Some(items));
     (!batch.is_empty()).then_some(())
 }
 

@@ -3,11 +3,17 @@
 
 use std::collections::{self, BTreeMap, BTreeSet, HashMap, HashSet, LinkedList};
 
+use fj_core::plumbing::width;
+
 use super::{Prefetched, btree_map, btree_set, hash_map, hash_set, linked_list};
-use crate::ParallelIterator;
 use crate::driver::drive_in_batches;
 use crate::plumbing::{Consumer, Place, RunOf};
 use crate::sources::into::into_parallel;
+use crate::{IntoParallelIterator, ParallelIterator};
+
+/// With fewer items for each thread, batches are too short to repay a turn at the lock. Listing them
+/// all first is then faster.
+const LISTED_BYTES: usize = 2 << 20;
 
 /// A parallel iterator over what a collection's serial iterator `I` yields, in the same order.
 #[derive(Clone, Debug)]
@@ -23,7 +29,13 @@ impl<I: ExactSizeIterator<Item: Send> + Send> ParallelIterator for Walked<I> {
         run: RunOf<C, I::Item>,
         place: Place,
     ) -> RunOf<C, I::Item> {
-        drive_in_batches(self.0, consumer, run, place)
+        let threads = width();
+        if threads == 1
+            || self.0.len().saturating_mul(size_of::<I::Item>()) / threads > LISTED_BYTES
+        {
+            return drive_in_batches(self.0, consumer, run, place);
+        }
+        Vec::from_iter(self.0).into_par_iter().drive(consumer, run, place)
     }
 
     fn span(&self) -> Option<usize> {
