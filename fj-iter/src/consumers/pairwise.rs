@@ -11,7 +11,7 @@ use crate::plumbing::{STRIDE, is_integer};
 /// the first-level cache.
 pub(super) const CAPACITY: usize = 1024;
 
-/// Floats are folded a stride at a time.
+/// Primitives are reduced a stride at a time.
 pub(super) const GROUP: usize = STRIDE;
 
 /// Steps of a fixed size only slow a build that does not optimise.
@@ -19,6 +19,8 @@ const VECTORIZES: bool = !cfg!(debug_assertions);
 
 /// The most values that the first step up a block's tree leaves.
 const FIRST_STEP: usize = if VECTORIZES { CAPACITY / 8 } else { CAPACITY / 2 };
+
+const TOO_FEW: &str = "an iterator yielded fewer items than it promised";
 
 /// What is left of a group: about one vector.
 pub(super) type Lanes<V> = [V; 8];
@@ -185,6 +187,24 @@ impl<V> Leaves<'_, V> {
     }
 }
 
+/// Reduces a group as a balanced tree. The lowest level is paired as the values come, so that they
+/// need not be stored.
+#[inline(always)]
+pub(super) fn reduce_group<V>(mut values: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) -> V {
+    let mut pairs = uninit::<V, { GROUP / 2 }>();
+    for slot in &mut pairs {
+        slot.write(op(values.next().expect(TOO_FEW), values.next().expect(TOO_FEW)));
+    }
+    // SAFETY: the loop has filled `pairs`, each step fills the next, and each value is read once.
+    unsafe {
+        let [a, b, c, d] = &eighth::<V, 16, 8, 4>(&pairs, op);
+        op(
+            op(a.assume_init_read(), b.assume_init_read()),
+            op(c.assume_init_read(), d.assume_init_read()),
+        )
+    }
+}
+
 /// Folds the back half of a group onto its front, until few values are left. The first fold is done
 /// as the values come, so that they fit in registers.
 #[inline(always)]
@@ -192,7 +212,6 @@ pub(super) fn fold_group<V>(
     mut values: impl Iterator<Item = V>,
     op: &impl Fn(V, V) -> V,
 ) -> Lanes<V> {
-    const TOO_FEW: &str = "an iterator yielded fewer items than it promised";
     let (mut half, mut lanes) = (uninit::<V, { GROUP / 2 }>(), uninit::<V, { GROUP / 8 }>());
     for slot in &mut half {
         slot.write(values.next().expect(TOO_FEW));

@@ -7,7 +7,7 @@ use super::pairwise::{CAPACITY, GROUP};
 use super::shape::Shape;
 use super::tree::merge;
 use crate::ParallelIterator;
-use crate::plumbing::{Aside, Consumer, Pace, Place, block_len, consume, is_float};
+use crate::plumbing::{Aside, Consumer, Pace, Place, block_len, consume, is_float, is_integer};
 
 /// An associative operator over items `T`.
 pub(crate) trait Operator<T>: Sync {
@@ -19,6 +19,9 @@ pub(crate) trait Operator<T>: Sync {
     const PADS: bool = false;
     /// Whether it may have [`arithmetic`](Self::arithmetic), as far as a constant can tell.
     const MAY_BE_FLOAT: bool = Self::PADS && matches!(size_of::<Self::Value>(), 4 | 8);
+    /// Likewise, whether it may be a closure over integers that fit the lanes of a vector.
+    const MAY_BE_INTEGER: bool =
+        Self::IN_TREE && !Self::PADS && matches!(size_of::<Self::Value>(), 1 | 2 | 4 | 8);
 
     fn lift(&self, item: T) -> Self::Value;
 
@@ -179,12 +182,11 @@ impl<O> Reduce<O> {
     ) where
         O: Operator<T>,
     {
-        if const { O::MAY_BE_FLOAT }
-            && is_float::<O::Value>()
-            && len == GROUP
-            && shape.is_between_groups()
-        {
-            shape.push_group(values, &self.op());
+        let is_group = len == GROUP && shape.is_between_groups();
+        if const { O::MAY_BE_FLOAT } && is_float::<O::Value>() && is_group {
+            shape.push_floats(values, &self.op());
+        } else if const { O::MAY_BE_INTEGER } && is_integer::<O::Value>() && is_group {
+            shape.push_integers(values, &self.tree_op());
         } else {
             shape.extend(values, len, &self.tree_op());
         }
@@ -215,7 +217,11 @@ impl<T, O: Operator<T>> Consumer<T> for Reduce<O> {
     const PACE: Pace = Pace {
         max_block: if O::IN_TREE { CAPACITY } else { Pace::DEFAULT.max_block },
         vectorize: !needs_drop::<O::Value>(),
-        wants_strides: if O::MAY_BE_FLOAT { Some(is_float::<O::Value>) } else { None },
+        wants_strides: match (O::MAY_BE_FLOAT, O::MAY_BE_INTEGER) {
+            (true, _) => Some(is_float::<O::Value>),
+            (_, true) => Some(is_integer::<O::Value>),
+            _ => None,
+        },
         ..Pace::DEFAULT
     };
 

@@ -1,13 +1,17 @@
 //! A reduction whose grouping is fixed by the positions of its values.
 
+use std::hint::black_box;
+
 use super::floats::{Arithmetic, Groups};
-use super::pairwise::{Block, GROUP, Leaves, fits_in_block};
+use super::pairwise::{Block, Buffer, GROUP, Leaves, fits_in_block, reduce_group};
 use super::tail::Tail;
 use super::tree::{Tree, merge};
 
 /// The reduction of some adjacent positions.
 pub(super) struct Shape<V> {
     body: Body<V>,
+    /// The totals of whole groups of integers, which lie between the tree and the tail.
+    totals: Option<Box<Buffer<V, [u64; 64]>>>,
     tail: Tail<V>,
 }
 
@@ -23,7 +27,7 @@ impl<V> Shape<V> {
             Some(arithmetic) => Body::Floats(Groups::at(position, arithmetic)),
             None => Body::Tree(Tree::at(position)),
         };
-        Box::new(Self { body, tail: Tail::at(position) })
+        Box::new(Self { body, totals: None, tail: Tail::at(position) })
     }
 
     /// Adds one position, and applies `op` at once: it may be slow, and a thief cannot reach it here.
@@ -59,7 +63,7 @@ impl<V> Shape<V> {
         }
     }
 
-    /// Whether a stride of floats would be a whole group.
+    /// Whether a stride would be a whole group.
     #[inline(always)]
     pub(super) fn is_between_groups(&self) -> bool {
         self.tail.start.is_multiple_of(GROUP) && self.tail.values.len() == 0
@@ -67,13 +71,29 @@ impl<V> Shape<V> {
 
     /// Adds a whole group of floats. It is folded here, so that it need never leave the registers.
     #[inline(always)]
-    pub(super) fn push_group(&mut self, values: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) {
+    pub(super) fn push_floats(&mut self, values: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) {
         let Body::Floats(groups) = &mut self.body else { unreachable!("only floats have groups") };
         groups.push(values, op);
         self.tail.start = self.tail.start.wrapping_add(GROUP);
     }
 
-    /// The same for positions of which some have no value. Floats have padding instead.
+    /// The same for integers, which the compiler regroups if it knows `op` to be associative.
+    #[inline(always)]
+    pub(super) fn push_integers(
+        &mut self,
+        values: impl Iterator<Item = V>,
+        op: &impl Fn(V, V) -> V,
+    ) {
+        let totals = self.totals.get_or_insert_with(Buffer::boxed);
+        // The compiler looks for such a tree only behind a store that has no neighbours.
+        totals.push(black_box(reduce_group(values, op)));
+        self.tail.start = self.tail.start.wrapping_add(GROUP);
+        if totals.is_full() {
+            self.absorb(Leaves::none(), op);
+        }
+    }
+
+    /// [`extend`](Self::extend) for positions of which some have no value. Floats have padding instead.
     #[inline(always)]
     pub(super) fn extend_sparse(
         &mut self,
@@ -86,7 +106,7 @@ impl<V> Shape<V> {
             let mut block = Block::new();
             block.extend(slots);
             let leaf_op = &|left, right| merge(left, right, op);
-            self.with_tree(op, |tree| tree.grow(block.take(), leaf_op, |value| value, op));
+            self.with_tree(op, |tree| tree.grow(block.take(), 0, leaf_op, |value| value, op));
         }
     }
 
@@ -138,11 +158,14 @@ impl<V> Shape<V> {
         self.tail.start = tree.end();
     }
 
-    /// Moves the tail to the tree.
+    /// Moves all that waits to the tree.
     #[inline]
     fn settled_tree(&mut self, op: &impl Fn(V, V) -> V) -> &mut Tree<V> {
         let Body::Tree(tree) = &mut self.body else { unreachable!("floats have no tree") };
         if const { fits_in_block::<V>() } {
+            if let Some(totals) = &mut self.totals {
+                tree.extend_by_groups(totals.take(), op);
+            }
             tree.extend(self.tail.take(), op);
         }
         tree

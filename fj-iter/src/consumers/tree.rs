@@ -4,7 +4,7 @@
 //! then those pairs in pairs, and so on. Neither blocks nor thefts change its shape, so they do not
 //! change a rounded result either, and rounding errors grow only with its depth.
 
-use super::pairwise::Leaves;
+use super::pairwise::{GROUP, Leaves};
 use crate::driver::vectorize;
 
 /// The largest whole subtrees within the positions `start..end`, in order. One that has no items,
@@ -38,8 +38,14 @@ impl<V> Tree<V> {
     #[inline]
     pub(super) fn extend(&mut self, leaves: Leaves<'_, V>, op: &impl Fn(V, V) -> V) {
         if leaves.len() > 0 {
-            self.grow(leaves, op, Some, op);
+            self.grow(leaves, 0, op, Some, op);
         }
+    }
+
+    /// Adds a whole group of positions for each leaf.
+    #[inline]
+    pub(super) fn extend_by_groups(&mut self, totals: Leaves<'_, V>, op: &impl Fn(V, V) -> V) {
+        self.grow(totals, GROUP.ilog2(), op, Some, op);
     }
 
     /// Takes in the positions that come next. If they do not follow on, as after a `flat_map`, only
@@ -81,11 +87,12 @@ impl<V> Tree<V> {
         self.values.push(value);
     }
 
-    /// [`extend`](Self::extend) by leaves of another type.
+    /// [`extend`](Self::extend) by leaves of another type, each the value of a subtree of that `height`.
     #[inline(never)]
     pub(super) fn grow<L>(
         &mut self,
         mut leaves: Leaves<'_, L>,
+        height: u32,
         leaf_op: &impl Fn(L, L) -> L,
         into_value: impl Fn(L) -> Option<V>,
         op: &impl Fn(V, V) -> V,
@@ -94,8 +101,9 @@ impl<V> Tree<V> {
             #[inline(always)]
             move || {
                 while leaves.len() > 0 {
-                    let size = self.next_size(leaves.len());
-                    self.push_subtree(into_value(leaves.reduce_front(size, leaf_op)), size, op);
+                    let size = self.next_size(leaves.len() << height);
+                    let value = into_value(leaves.reduce_front(size >> height, leaf_op));
+                    self.push_subtree(value, size, op);
                 }
             },
         );

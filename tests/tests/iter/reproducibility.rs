@@ -12,15 +12,16 @@ fn floats(len: usize) -> Vec<f64> {
 }
 
 /// Pairs neighbours, then pairs of those, and so on.
-fn pairwise(values: &[f64]) -> f64 {
-    match values {
-        [] => -0.0,
-        [only] => *only,
-        _ => {
-            let (left, right) = values.split_at(values.len().next_power_of_two() / 2);
-            pairwise(left) + pairwise(right)
-        }
+fn in_tree<T: Copy>(values: &[T], op: fn(T, T) -> T) -> Option<T> {
+    if values.len() < 2 {
+        return values.first().copied();
     }
+    let (left, right) = values.split_at(values.len().next_power_of_two() / 2);
+    Some(op(in_tree(left, op)?, in_tree(right, op)?))
+}
+
+fn pairwise(values: &[f64]) -> f64 {
+    in_tree(values, |a, b| a + b).unwrap_or(-0.0)
 }
 
 /// Folds the back half onto the front, until one value is left.
@@ -70,6 +71,25 @@ fn float_sums_are_pairwise_over_the_positions_of_the_source() {
             assert_eq!(filtered(0, len).reduce(|| -0.0, |a, b| a + b).to_bits(), kept_paired);
             let large = whole().map(|x| [x; 9]).reduce(|| [-0.0; 9], |a, b| [a[0] + b[0]; 9]);
             assert_eq!(large[0].to_bits(), paired);
+        });
+    }
+}
+
+#[test]
+fn integers_are_reduced_in_the_same_tree_even_if_the_operator_is_not_associative() {
+    let scramble = |a: u32, b: u32| (a.rotate_left(5) ^ b).wrapping_mul(0x9E37_79B9);
+    for len in [63, 64, 65, 4096, 4097, 100_003, 400_000] {
+        let values = Vec::from_iter(0..len as u32);
+        let expected = in_tree(&values, scramble);
+        in_each_pool(|_| {
+            let items = |from: usize, to| {
+                let stall = |&value: &u32| stall_sometimes(value as usize, len / 4);
+                values[from..to].fj_par_iter().copied().inspect(stall)
+            };
+            for cut in [0, len / 3, len / 128 * 64] {
+                assert_eq!(items(0, cut).chain(items(cut, len)).reduce_with(scramble), expected);
+            }
+            assert_eq!(items(0, len).with_max_len(300).reduce_with(scramble), expected);
         });
     }
 }
