@@ -121,12 +121,12 @@ impl<'worker> Idler<'worker> {
         let may_sleep = idle_for >= WATCH;
         // A nap leaves a watcher, so only a sleep has to know whether alarms have rung.
         let rings = may_sleep.then(|| pool.lanes.rings());
-        let wish =
-            match may_sleep.then(|| if is_full { Err(Miss::Nothing) } else { self.last_look() }) {
-                Some(Ok(_)) => return Wakeup::Summons,
-                Some(Err(Miss::Nothing)) => Rest::Sleep,
-                _ => Rest::Nap,
-            };
+        let last_look = || if is_full { Err(Miss::Nothing) } else { self.last_look() };
+        let wish = match may_sleep.then(last_look) {
+            Some(Ok(_)) => return Wakeup::Summons,
+            Some(Err(Miss::Nothing)) => Rest::Sleep,
+            _ => Rest::Nap,
+        };
         if self.eager_wakes > 0 && !may_sleep {
             pool.roster.wish_for_alarms();
         }

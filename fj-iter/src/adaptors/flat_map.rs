@@ -1,3 +1,4 @@
+use std::mem::needs_drop;
 use std::sync::atomic::AtomicBool;
 
 use super::map::{Call, Unchanged};
@@ -55,7 +56,12 @@ where
     /// The inner loops of one outer run never overlap, so they can all have its place.
     type State = (RunOf<C, U>, Place);
     type Output = C::Output;
-    const PACE: Pace = Pace { wants_strides: None, ..C::PACE };
+    const PACE: Pace = Pace {
+        // Short inner loops are compiled into the outer one, and share its instruction set.
+        vectorize: C::PACE.vectorize && !C::PACE.stops_early && !needs_drop::<S::Out>(),
+        wants_strides: None,
+        ..C::PACE
+    };
 
     fn start(&self, place: Place) -> Self::State {
         (Run::new(), place)
