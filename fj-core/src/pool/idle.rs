@@ -94,9 +94,7 @@ impl<'worker> Idler<'worker> {
                 Err(Miss::Nothing) if after_nap && !worked => return false,
                 Err(Miss::Nothing | Miss::Soon) => {}
             }
-            // Spinning without the prospect of a seat only takes a core from those who have one.
-            let has_seat = self.pool.seats.free_beyond(self.pool.roster.searchers() / 2);
-            if !has_seat || !self.searcher.pause(&mut spin) {
+            if !self.searcher.pause(&mut spin) {
                 return worked;
             }
             reach = Reach::Nearby;

@@ -61,11 +61,18 @@ impl<'pool> Searcher<'pool> {
         Self { pool, seat: index, victim: 0, random, misses: 0, was_thief: false, has_rested: true }
     }
 
-    /// Waits for the next look. Returns false once `spin` is over.
+    /// Waits for the next look. Returns false once `spin` is over, or is of no use.
     pub(super) fn pause(&self, spin: &mut Spin) -> bool {
+        let pool = self.pool;
+        // Spinning without the prospect of a seat only takes a core from those who have one. Each
+        // seat is a cache line of its own, so they are not counted at every look.
+        let counts_seats = self.misses % LOOKS_PER_YIELD == 1;
+        if counts_seats && !pool.seats.free_beyond(pool.roster.searchers() / 2) {
+            return false;
+        }
         // A dedicated pool's caller sleeps, and a thief takes its core. Linux wakes the caller there
         // by an interrupt, which costs microseconds, unless the thief has yielded since.
-        let may_hold_callers_core = self.was_thief && self.pool.dedicated.load(Relaxed);
+        let may_hold_callers_core = self.was_thief && pool.dedicated.load(Relaxed);
         let yields = may_hold_callers_core || self.misses.is_multiple_of(LOOKS_PER_YIELD);
         let goes_on = spin.pause(|| yields);
         if goes_on && yields {
