@@ -1,6 +1,8 @@
 //! Parallel iterators take the memory that their results need. The counts cover the process, so
 //! this binary has one test.
 
+use std::collections::BTreeSet;
+
 use fj_iter::prelude::*;
 use fj_tests::{CountingAllocator, pool};
 
@@ -26,5 +28,8 @@ fn loops_hold_little_beyond_their_results() {
         );
         assert!(peak(|| numbers().take(4).flat_map_iter(|_| 0..LEN).count()) < SLACK);
         assert!(peak(|| numbers().for_each_ordered(drop)) < SLACK);
+        let (short, long) = (BTreeSet::from_iter(0..LEN / 4), BTreeSet::from_iter(0..LEN + SLACK));
+        assert!(peak(|| short.fj_par_iter().any(|&x| x == 0)) < SLACK);
+        assert!(peak(|| long.fj_par_iter().count()) < SLACK);
     });
 }

@@ -71,8 +71,9 @@ impl<'pool> Searcher<'pool> {
             return false;
         }
         // A dedicated pool's caller sleeps, and a thief takes its core. Linux wakes the caller there
-        // by an interrupt, which costs microseconds, unless the thief has yielded since.
-        let may_hold_callers_core = self.was_thief && pool.dedicated.load(Relaxed);
+        // by an interrupt, which costs microseconds, unless the thief is yielding.
+        let may_hold_callers_core =
+            self.was_thief && !self.has_rested && pool.dedicated.load(Relaxed);
         let yields = may_hold_callers_core || self.misses.is_multiple_of(LOOKS_PER_YIELD);
         let goes_on = spin.pause(|| yields);
         if goes_on && yields {
@@ -133,7 +134,7 @@ impl<'pool> Searcher<'pool> {
             Find::Job(job) if job.is_short_call(pool) && !pool.has_tasks() => {
                 pool.watcher_has_left(false)
             }
-            // Work that has waited for a sleeper may be plentiful, so wake-ups spread as a tree.
+            // Work that has waited for a resting worker may be plentiful, so wake-ups spread as a tree.
             _ if has_rested && (self.was_thief || pool.has_tasks()) => {
                 pool.wake_another();
                 pool.wake_another();

@@ -84,6 +84,7 @@ impl<T, S: Step<T, Out: Send>> Stage<T> for Each<S> {
     type Out = S::Out;
     type Own = S::Own;
     const VECTORIZE: bool = !std::mem::needs_drop::<S::Out>();
+    const TAKES_WINDOWS: bool = size_of::<S::Own>() == 0;
 
     #[inline(always)]
     fn feed<C: Consumer<S::Out>>(

@@ -191,6 +191,7 @@ impl<V> Leaves<'_, V> {
 /// need not be stored.
 #[inline(always)]
 pub(super) fn reduce_group<V>(mut values: impl Iterator<Item = V>, op: &impl Fn(V, V) -> V) -> V {
+    const { assert!(GROUP == 64) };
     let mut pairs = uninit::<V, { GROUP / 2 }>();
     for slot in &mut pairs {
         slot.write(op(values.next().expect(TOO_FEW), values.next().expect(TOO_FEW)));
@@ -212,6 +213,7 @@ pub(super) fn fold_group<V>(
     mut values: impl Iterator<Item = V>,
     op: &impl Fn(V, V) -> V,
 ) -> Lanes<V> {
+    const { assert!(GROUP == 64) };
     let (mut half, mut lanes) = (uninit::<V, { GROUP / 2 }>(), uninit::<V, { GROUP / 8 }>());
     for slot in &mut half {
         slot.write(values.next().expect(TOO_FEW));

@@ -11,6 +11,9 @@ pub trait Stage<T>: Sync {
     type Own: Default;
     /// Whether its loop is worth compiling for each instruction set.
     const VECTORIZE: bool = true;
+    /// Whether a search can read ahead through it. It must then have no state, and must not need to
+    /// know how many items it is fed.
+    const TAKES_WINDOWS: bool = false;
 
     /// Passes on what becomes of `items`.
     fn feed<C: Consumer<Self::Out>>(
@@ -83,10 +86,9 @@ impl<S, C> Through<'_, S, C> {
 impl<T, S: Stage<T>, C: Consumer<S::Out>> Consumer<T> for Through<'_, S, C> {
     type State = (S::Own, C::State);
     type Output = C::Output;
-    const PACE: Pace = {
-        // A search cannot run ahead through a stage that changes with each item.
-        let is_in_the_way = C::PACE.stops_early && size_of::<S::Own>() > 0;
-        Pace { vectorize: S::VECTORIZE && C::PACE.vectorize && !is_in_the_way, ..C::PACE }
+    const PACE: Pace = Pace {
+        vectorize: S::VECTORIZE && C::PACE.vectorize && (S::TAKES_WINDOWS || !C::PACE.stops_early),
+        ..C::PACE
     };
 
     #[inline]

@@ -58,6 +58,14 @@ fn one_thread_tests_nothing_after_its_hit() {
 }
 
 #[test]
+fn a_search_makes_no_item_that_was_not_taken() {
+    let (items, calls) = (vec![0_u32; LEN], AtomicUsize::new(0));
+    let counted = items.fj_par_iter().inspect(|_| _ = calls.fetch_add(1, Relaxed));
+    assert!(!pool(1).invoke(|| counted.take_any(5).any(|&item| item == 1)));
+    assert_eq!(calls.into_inner(), 5);
+}
+
+#[test]
 fn a_search_keeps_its_scratch_state_and_drops_it_once() {
     let (items, ledger) = (Vec::from_iter(0..LEN), Ledger::default());
     let counts = || {

@@ -1,8 +1,8 @@
 //! The collections of `std::collections`.
 //!
 //! A deque or a heap is cut like a slice, and is indexed. The others can only be walked from the
-//! front. Up to 2 MB of items for each thread are listed first; beyond that, threads take turns to
-//! fetch a small batch, and nothing of the collection's size is allocated.
+//! front. Up to 2 MB of items for each thread are listed first; beyond that, and in a search,
+//! threads take turns to fetch a small batch, and nothing of the collection's size is allocated.
 
 mod contiguous;
 mod prefetched;

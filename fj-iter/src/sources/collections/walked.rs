@@ -11,9 +11,9 @@ use crate::plumbing::{Consumer, Place, RunOf};
 use crate::sources::into::into_parallel;
 use crate::{IntoParallelIterator, ParallelIterator};
 
-/// With fewer items for each thread, batches are too short to repay a turn at the lock. Listing them
-/// all first is then faster.
-const LISTED_BYTES: usize = 2 << 20;
+/// With a smaller share, a thread's batches are too short to repay a turn at the lock. Listing all
+/// the items first is then faster, unless a search would have stopped before most of them.
+const MAX_LISTED_SHARE_BYTES: usize = 2 << 20;
 
 /// A parallel iterator over what a collection's serial iterator `I` yields, in the same order.
 #[derive(Clone, Debug)]
@@ -30,9 +30,8 @@ impl<I: ExactSizeIterator<Item: Send> + Send> ParallelIterator for Walked<I> {
         place: Place,
     ) -> RunOf<C, I::Item> {
         let threads = width();
-        if threads == 1
-            || self.0.len().saturating_mul(size_of::<I::Item>()) / threads > LISTED_BYTES
-        {
+        let share_bytes = self.0.len().saturating_mul(size_of::<I::Item>()) / threads;
+        if const { C::PACE.stops_early } || threads == 1 || share_bytes > MAX_LISTED_SHARE_BYTES {
             return drive_in_batches(self.0, consumer, run, place);
         }
         Vec::from_iter(self.0).into_par_iter().drive(consumer, run, place)
