@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use fj_iter::prelude::*;
 use fj_iter::{IndexedParallelIterator, ParallelIterator, adaptors, sources};
-use fj_tests::{check, panic_message};
+use fj_tests::{check, in_each_pool, panic_message};
 
 use crate::thefts::{Case, Unmeasured, stall_sometimes};
 
@@ -101,6 +101,19 @@ fn separators_lie_between_items_even_where_a_filter_empties_a_run() {
         });
     }
     check(property as fn(_, _));
+}
+
+#[test]
+fn a_filter_keeps_its_order_at_every_density() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let items: Vec<u32> = (0..150_011).map(|_| rng.u32(..)).collect();
+    for one_in in [1, 2, 3, 4, 16, 40, 1000] {
+        let keeps = |item: &u32| item.is_multiple_of(one_in);
+        let expected: Vec<u32> = items.iter().copied().filter(keeps).collect();
+        in_each_pool(|_| {
+            assert!(items.fj_par_iter().copied().filter(keeps).collect::<Vec<_>>() == expected);
+        });
+    }
 }
 
 #[test]

@@ -1,11 +1,14 @@
 //! Gathers an unknown number of items, in vectors that never have to move once they are large.
 
+use std::convert::Infallible;
+use std::hint::cold_path;
 use std::mem::{self, needs_drop};
+use std::ops::ControlFlow::Continue;
 
 use fj_core::plumbing::advise_huge_pages;
 
 use super::sieve;
-use crate::plumbing::{Aside, Consumer, Pace, Place, block_len};
+use crate::plumbing::{Aside, Consumer, Pace, Place, block_len, try_fold_unrolled};
 
 /// Storing a larger item that is then discarded costs more than a mispredicted branch.
 const MAX_BRANCHLESS_SIZE: usize = 32;
@@ -94,11 +97,21 @@ impl<T> Pile<T> {
 
     /// Takes in `len` slots, and branches on them only while that is easy to predict.
     #[inline(always)]
-    fn sift(&mut self, slots: impl Iterator<Item = Option<T>>, len: usize) {
+    fn sift(&mut self, mut slots: impl Iterator<Item = Option<T>>, len: usize) {
         self.reserve(len);
         let (history, before) = (self.history, self.last.len());
-        if history == 0 || len == 1 && history == u32::MAX {
-            self.extend(slots.flatten());
+        if history == 0 {
+            let Continue(()) = try_fold_unrolled(slots, (), |(), slot| {
+                if let Some(item) = slot {
+                    cold_path();
+                    self.last.push(item);
+                }
+                Continue::<Infallible>(())
+            });
+        } else if len == 1 && history == u32::MAX {
+            if let Some(item) = slots.next().flatten() {
+                self.last.push(item);
+            }
         } else {
             sieve::extend(&mut self.last, slots, len);
         }

@@ -8,6 +8,12 @@ use crate::plumbing::{Pace, at_most};
 /// How many flags are read at once.
 const WORD: usize = size_of::<u64>();
 
+/// How many flags fit in a mask.
+const MASK: usize = u64::BITS as usize;
+
+/// If fewer items than one in this many are kept, finding them beats moving every slot.
+const SPARSE: usize = 3;
+
 /// In a shorter block, a second pass costs more than it can save.
 const MIN_FOR_TWO_PASSES: usize = 64;
 
@@ -78,9 +84,55 @@ unsafe fn store<T>(place: *mut MaybeUninit<T>, slot: Option<T>) -> bool {
 /// Moves the items whose flag is 1 to the front, and returns how many they are.
 ///
 /// # Safety
-/// `items` has a slot for each flag, and the flags are 0 or 1.
+/// `items` has a slot for each flag. The flags are 0 or 1, and no more than a block.
 #[inline(never)]
 unsafe fn close_gaps<T>(items: *mut MaybeUninit<T>, flags: &[u8]) -> usize {
+    let count = usize::from(flags.iter().map(|&flag| u16::from(flag)).sum::<u16>());
+    // SAFETY: the caller's promise.
+    unsafe {
+        match count < flags.len() / SPARSE {
+            true => move_flagged(items, flags),
+            false => move_all(items, flags),
+        }
+    }
+    count
+}
+
+/// Visits only the items, which it finds by the bits of a mask.
+///
+/// # Safety
+/// As for [`close_gaps`].
+#[inline(always)]
+unsafe fn move_flagged<T>(items: *mut MaybeUninit<T>, flags: &[u8]) {
+    let mut kept = 0;
+    for (index, flags) in flags.chunks(MASK).enumerate() {
+        let mut mask = mask_of(flags);
+        while mask != 0 {
+            let seen = index * MASK + mask.trailing_zeros() as usize;
+            // SAFETY: `kept` is at most `seen`, which is the index of a flag.
+            unsafe { items.add(seen).copy_to(items.add(kept), 1) };
+            (mask, kept) = (mask & (mask - 1), kept + 1);
+        }
+    }
+}
+
+/// A bit for each flag, of which there are at most [`MASK`].
+#[inline(always)]
+fn mask_of(flags: &[u8]) -> u64 {
+    /// Multiplying by this gathers the lowest bit of each byte in the top byte.
+    const GATHER: u64 = 0x0102_0408_1020_4080;
+    let (words, rest) = flags.as_chunks::<WORD>();
+    let of_rest = rest.iter().rfold(0, |mask, &flag| mask << 1 | u64::from(flag));
+    let of_word = |word| u64::from_le_bytes(word).wrapping_mul(GATHER) >> 56;
+    words.iter().rfold(of_rest, |mask, &word| mask << WORD | of_word(word))
+}
+
+/// Moves every slot, each to just after the last item.
+///
+/// # Safety
+/// As for [`close_gaps`].
+#[inline(always)]
+unsafe fn move_all<T>(items: *mut MaybeUninit<T>, flags: &[u8]) {
     let (mut seen, mut kept) = (0, 0);
     let mut step = |flag: u8| {
         // SAFETY: `kept` is at most `seen`, which is the index of a flag.
@@ -93,5 +145,4 @@ unsafe fn close_gaps<T>(items: *mut MaybeUninit<T>, flags: &[u8]) -> usize {
         (0..WORD).for_each(|byte| step((u64::from_le_bytes(word) >> (8 * byte)) as u8));
     }
     rest.iter().copied().for_each(step);
-    kept
 }
