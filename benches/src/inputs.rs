@@ -51,6 +51,11 @@ pub fn reversed(len: usize, seed: u64) -> Vec<i32> {
     sorted(len, seed).into_iter().rev().collect()
 }
 
+/// Two sorted halves, as after appending one sorted list to another.
+pub fn two_runs(len: usize, seed: u64) -> Vec<i32> {
+    [sorted(len / 2, seed), sorted(len - len / 2, seed + 1)].concat()
+}
+
 /// Sorted, but for one swap of two items anywhere in each hundred.
 pub fn nearly_sorted(len: usize, seed: u64) -> Vec<i32> {
     let mut items = sorted(len, seed);

@@ -33,10 +33,11 @@ const SORTS: [Sort; 4] = [
     }),
 ];
 
-const PATTERNS: [(&str, Keys); 4] = [
+const PATTERNS: [(&str, Keys); 5] = [
     ("sorted", inputs::sorted),
     ("reversed", inputs::reversed),
     ("nearly sorted", inputs::nearly_sorted),
+    ("in two runs", inputs::two_runs),
     ("with 16 values", inputs::few_distinct),
 ];
 

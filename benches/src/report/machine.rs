@@ -32,8 +32,10 @@ pub(super) fn describe() -> String {
 
 fn vector_instructions() -> &'static str {
     #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx512f") {
+    if is_x86_feature_detected!("avx512vbmi2") {
         return "AVX-512";
+    } else if is_x86_feature_detected!("avx512f") {
+        return "AVX2, and an AVX-512 too early for fj to use";
     } else if is_x86_feature_detected!("avx2") {
         return "AVX2, no AVX-512";
     }

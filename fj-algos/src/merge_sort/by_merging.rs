@@ -8,6 +8,7 @@ use super::run::Run;
 use super::{SERIAL_LEN, permute};
 use crate::blocks::for_each_block;
 use crate::keyed::order_of_references;
+use crate::presorted::settle_if_presorted;
 
 /// Moving an item larger than this at every level costs more than a cache miss in every comparison.
 const MAX_MOVED_SIZE: usize = 256;
@@ -25,7 +26,10 @@ const MIN_MEAN_RUN_LEN: usize = 16;
 /// A chance cluster of this many descents at a leaf's start does not count against it.
 const GRACE_DESCENTS: usize = 16;
 
-/// Stretches of the input that [`has_long_runs`] looks at, and the bounds of their length: shorter
+/// A fourth level of merges would take longer than sorting integers afresh.
+const FEW_RUNS: usize = 8;
+
+/// Stretches of the input that are looked at for runs, and the bounds of their length: shorter
 /// ones are often in order by chance, and longer ones would make the look a cost of its own.
 const PROBES: usize = 16;
 const MIN_PROBE_LEN: usize = 5;
@@ -47,6 +51,7 @@ pub(super) fn sort_by_merging<T: Send>(
 fn sort_directly<T: Send>(items: &mut [T], compare: &(impl Fn(&T, &T) -> Ordering + Sync)) {
     let is_less = &|a: &T, b: &T| compare(a, b).is_lt();
     let leaf_len = leaf_len(items.len());
+    reverse_descending_leaves(items, leaf_len, is_less);
     for_each_block(&mut *items, leaf_len, |leaf| match sparse_descents(leaf, is_less) {
         Some(descents) => merge_runs(leaf, &descents, is_less),
         None => leaf.sort_by(compare),
@@ -54,6 +59,26 @@ fn sort_directly<T: Send>(items: &mut [T], compare: &(impl Fn(&T, &T) -> Orderin
     let mut descents: Vec<usize> = (leaf_len..items.len()).step_by(leaf_len).collect();
     descents.retain(|&at| is_less(&items[at], &items[at - 1]));
     merge_runs(items, &descents, is_less);
+}
+
+/// Reverses each run that descends through several leaves. Merging would move it at every level.
+fn reverse_descending_leaves<T: Send>(
+    items: &mut [T],
+    leaf_len: usize,
+    is_less: &(impl Fn(&T, &T) -> bool + Sync),
+) {
+    let mut start = 0;
+    for end in (leaf_len..items.len()).step_by(leaf_len).chain([items.len()]) {
+        let seam = items.get(end.saturating_sub(MIN_PROBE_LEN)..end + MIN_PROBE_LEN);
+        if seam.is_some_and(|seam| descends(seam, is_less)) {
+            continue;
+        }
+        // The run begins and ends somewhere inside the outermost leaves, or at their edges.
+        if end - start > 3 * leaf_len && !settle_if_presorted(&mut items[start..end], is_less) {
+            settle_if_presorted(&mut items[start + leaf_len..end - leaf_len], is_less);
+        }
+        start = end;
+    }
 }
 
 /// Merges the sorted runs that lie between `descents`.
@@ -95,10 +120,28 @@ fn leaf_len(len: usize) -> usize {
 /// Whether most of `items` seem to lie in long runs, up or down. Merging those beats any sort that
 /// ignores the order that is already there.
 pub(super) fn has_long_runs<T>(items: &[T], is_less: &impl Fn(&T, &T) -> bool) -> bool {
-    let probe_len = (items.len() / PROBES / 4).clamp(MIN_PROBE_LEN, MAX_PROBE_LEN);
-    let is_run = |probe: &[T]| {
-        probe.is_sorted_by(|a, b| !is_less(b, a)) || probe.is_sorted_by(|a, b| is_less(b, a))
+    let is_run =
+        |probe: &[T]| probe.is_sorted_by(|a, b| !is_less(b, a)) || descends(probe, is_less);
+    probes(items).filter(|probe| !is_run(probe)).nth(PROBES / 4).is_none()
+}
+
+/// Whether `items` seem to be a few runs, up or down, one after another. Merging those beats even a
+/// sort with vectors.
+pub(super) fn has_few_runs<T: Ord>(items: &[T]) -> bool {
+    let is_run = |probe: &[T]| probe.is_sorted() || descends(probe, &T::lt);
+    let goes_on = |(probe, next): &(&[T], &[T])| {
+        let falls = probe[1] < probe[0];
+        (next[0] < probe[0]) == falls && (next[1] < next[0]) == falls
     };
-    let probes = items.windows(probe_len).step_by(items.len().div_ceil(PROBES));
-    probes.filter(|probe| !is_run(probe)).nth(PROBES / 4).is_none()
+    let ends = || probes(items).zip(probes(items).skip(1)).filter(|pair| !goes_on(pair)).count();
+    probes(items).all(is_run) && (1..FEW_RUNS).contains(&ends())
+}
+
+fn descends<T>(items: &[T], is_less: &impl Fn(&T, &T) -> bool) -> bool {
+    items.is_sorted_by(|a, b| is_less(b, a))
+}
+
+fn probes<T>(items: &[T]) -> impl Iterator<Item = &[T]> {
+    let probe_len = (items.len() / PROBES / 4).clamp(MIN_PROBE_LEN, MAX_PROBE_LEN);
+    items.windows(probe_len).step_by(items.len().div_ceil(PROBES))
 }

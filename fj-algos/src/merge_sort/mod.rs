@@ -2,7 +2,7 @@
 //!
 //! Input that is already in order, or in reverse, is recognised first. Otherwise the types decide:
 //!
-//! - Primitive integers go to the vector kernels.
+//! - Primitive integers go to the vector kernels, unless they are a few sorted runs.
 //! - Strings and integer keys are sorted as packed records of one word each (see `keyed`), and then
 //!   every item moves straight to its place.
 //! - Anything else, and input that is mostly in order, is merged: std sorts the leaves, and each
@@ -21,7 +21,9 @@ mod run;
 
 use std::cmp::Ordering;
 
-use self::by_merging::{has_long_runs, sort_by_merging};
+use fj_iter::plumbing::is_integer;
+
+use self::by_merging::{has_few_runs, has_long_runs, sort_by_merging};
 use self::by_rank::sort_by_rank;
 use self::by_stored_keys::{sort_by_any_key, sort_by_known_key};
 pub use self::merge::merge;
@@ -52,6 +54,10 @@ const TINY_LEN: usize = 32;
 /// assert_eq!(words, ["apple", "fig", "pear"]);
 /// ```
 pub fn merge_sort<T: Ord + Send>(items: &mut [T]) {
+    // Narrower integers are counted, which is faster still.
+    if is_integer::<T>() && size_of::<T>() >= 4 && items.len() > SERIAL_LEN && has_few_runs(items) {
+        return sort_by_merging(items, &T::cmp);
+    }
     if primitive::try_sort(items) {
         return;
     }

@@ -29,6 +29,12 @@ pub fn shapes(len: usize) -> Vec<(&'static str, Vec<u64>)> {
         ("random tail", shape(&|i, r| if i < n - n / 16 { i } else { r % n })),
         ("saw", shape(&|i, _| i % 1500)),
         ("organ pipe", shape(&|i, _| i.min(n - i))),
+        ("three runs", shape(&|i, _| i % (n / 3 + 1))),
+        (
+            "falls in the middle",
+            shape(&|i, _| if (n / 9..n - n / 9).contains(&i) { n - i } else { i }),
+        ),
+        ("two falls that tie", shape(&|i, _| n - i + u64::from(i > n / 2))),
         ("far clusters", shape(&|_, r| [0, 1 << 63, u64::MAX - 99][r as usize % 3] + r % 100)),
     ]
 }
