@@ -57,6 +57,15 @@ fn every_shape_and_length_sorts_stably_by_integer_key() {
 }
 
 #[test]
+fn integers_sort_whether_or_not_they_lie_in_runs() {
+    for len in [2049, 20_011, LONG] {
+        for (name, keys) in shapes(len) {
+            assert_sorts_like_std(&keys, merge_sort, name);
+        }
+    }
+}
+
+#[test]
 fn every_pool_gives_the_same_order() {
     let numbers = numbered(random(LONG / 2).into_iter().map(|key| key as u16));
     let texts: Vec<String> = numbers[..20_000].iter().map(|item| item.0.to_string()).collect();
