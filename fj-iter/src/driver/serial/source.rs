@@ -14,8 +14,12 @@ use crossbeam_utils::CachePadded;
 /// What a turn costs when the lock, the source and the outputs move between cores.
 const HANDOVER_NANOS: usize = 250;
 
-/// What it costs to fetch an item of a batch, when the walk through a collection changes cores.
-const FETCH_NANOS: usize = 8;
+/// The least and the most that it costs to fetch an item of a batch, when the walk through a
+/// collection changes cores. Between them, it is taken to cost twice what the latest fetch did.
+const FETCH_NANOS: [usize; 2] = [8, 32];
+
+/// Fetching fewer items takes too little time to be worth reading the clock.
+const MIN_TIMED_ITEMS: usize = 256;
 
 /// A helper first watches for this many cheap turns, which is far shorter than any sleep.
 const TURNS_TO_WATCH: u64 = 8;
@@ -36,7 +40,9 @@ pub(super) struct Source<I> {
     /// Whether any helper has napped, so that a loop without one ends with no system call.
     nappers: Mutex<bool>,
     alarm: Condvar,
-    cheap_turn_nanos: usize,
+    items_per_turn: usize,
+    /// How long the latest timed fetch took. It is only a hint, so accesses are relaxed.
+    fetch_nanos: AtomicUsize,
 }
 
 impl<I> Source<I> {
@@ -47,8 +53,15 @@ impl<I> Source<I> {
             has_ended: AtomicBool::new(false),
             nappers: Mutex::new(false),
             alarm: Condvar::new(),
-            cheap_turn_nanos: HANDOVER_NANOS + items_per_turn * FETCH_NANOS,
+            items_per_turn,
+            fetch_nanos: AtomicUsize::new(0),
         }
+    }
+
+    /// Turns that come faster than this gain nothing from another thread.
+    fn cheap_turn_nanos(&self) -> usize {
+        let [least, most] = FETCH_NANOS.map(|nanos| nanos * self.items_per_turn);
+        HANDOVER_NANOS + self.fetch_nanos.load(Relaxed).saturating_mul(2).clamp(least, most)
     }
 
     /// The next turn and its piece. Once `pull` has failed or panicked, it is not called again.
@@ -58,10 +71,14 @@ impl<I> Source<I> {
         if self.has_ended.load(Relaxed) {
             return None;
         }
+        let began = (self.items_per_turn >= MIN_TIMED_ITEMS).then(Instant::now);
         let Some(piece) = pull(items) else {
             self.has_ended.store(true, Relaxed);
             return None;
         };
+        if let Some(began) = began {
+            self.fetch_nanos.store(began.elapsed().as_nanos() as usize, Relaxed);
+        }
         *turn += 1;
         self.progress.store(*turn as usize, Relaxed);
         Some((*turn - 1, piece))
@@ -72,7 +89,7 @@ impl<I> Source<I> {
     fn await_turn(&self) -> Option<MutexGuard<'_, (I, u64)>> {
         let (since, turn) = (Instant::now(), self.progress.load(Relaxed));
         while self.progress.load(Relaxed) == turn
-            && since.elapsed().as_nanos() < 2 * self.cheap_turn_nanos as u128
+            && since.elapsed().as_nanos() < 2 * self.cheap_turn_nanos() as u128
         {
             std::hint::spin_loop();
         }
@@ -82,7 +99,7 @@ impl<I> Source<I> {
     /// Returns once the other threads no longer get through the source cheaply without this one.
     #[cold]
     pub(super) fn wait_until_needed(&self) {
-        let glance = Duration::from_nanos(TURNS_TO_WATCH * self.cheap_turn_nanos as u64);
+        let glance = Duration::from_nanos(TURNS_TO_WATCH * self.cheap_turn_nanos() as u64);
         // The loop cannot end until a helper has woken, so a short one is better watched awake.
         let mut is_cheap = [glance, FIRST_NAP].into_iter().all(|watch| {
             self.is_cheap_during(|since| {
@@ -106,7 +123,7 @@ impl<I> Source<I> {
         let (since, before) = (Instant::now(), self.progress.load(Relaxed));
         wait(since);
         let turns = self.progress.load(Relaxed).wrapping_sub(before);
-        turns as u128 * self.cheap_turn_nanos as u128 > since.elapsed().as_nanos()
+        turns as u128 * self.cheap_turn_nanos() as u128 > since.elapsed().as_nanos()
     }
 
     /// Lets nobody take another turn.
