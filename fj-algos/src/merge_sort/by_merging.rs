@@ -120,21 +120,22 @@ fn leaf_len(len: usize) -> usize {
 /// Whether most of `items` seem to lie in long runs, up or down. Merging those beats any sort that
 /// ignores the order that is already there.
 pub(super) fn has_long_runs<T>(items: &[T], is_less: &impl Fn(&T, &T) -> bool) -> bool {
-    let is_run =
-        |probe: &[T]| probe.is_sorted_by(|a, b| !is_less(b, a)) || descends(probe, is_less);
-    probes(items).filter(|probe| !is_run(probe)).nth(PROBES / 4).is_none()
+    probes(items).filter(|probe| !is_run(probe, is_less)).nth(PROBES / 4).is_none()
 }
 
 /// Whether `items` seem to be a few runs, up or down, one after another. Merging those beats even a
 /// sort with vectors.
 pub(super) fn has_few_runs<T: Ord>(items: &[T]) -> bool {
-    let is_run = |probe: &[T]| probe.is_sorted() || descends(probe, &T::lt);
     let goes_on = |(probe, next): &(&[T], &[T])| {
         let falls = probe[1] < probe[0];
         (next[0] < probe[0]) == falls && (next[1] < next[0]) == falls
     };
-    let ends = || probes(items).zip(probes(items).skip(1)).filter(|pair| !goes_on(pair)).count();
-    probes(items).all(is_run) && (1..FEW_RUNS).contains(&ends())
+    let ends = probes(items).zip(probes(items).skip(1)).filter(|pair| !goes_on(pair)).count();
+    (1..FEW_RUNS).contains(&ends) && probes(items).all(|probe| is_run(probe, &T::lt))
+}
+
+fn is_run<T>(items: &[T], is_less: &impl Fn(&T, &T) -> bool) -> bool {
+    items.is_sorted_by(|a, b| !is_less(b, a)) || descends(items, is_less)
 }
 
 fn descends<T>(items: &[T], is_less: &impl Fn(&T, &T) -> bool) -> bool {
